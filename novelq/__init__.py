@@ -1,0 +1,1 @@
+"""Writes a long novel from a premise, unattended, on Celery worker pools."""

@@ -1,0 +1,75 @@
+"""What a chapter establishes. Each field's docstring reaches the model as part of the schema."""
+
+from typing import Annotated, Literal
+
+from novelq.story.values import AnyCase, Line, Remark, Value
+
+
+class Happening(Value):
+    when: Line
+    """The story's own date or time, as exactly as the text allows."""
+    what: Line
+
+
+class State(Value):
+    subject: Line
+    """A person, place or object, by its full name."""
+    aspect: Line
+    """A word or two, such as whereabouts, health, carries, rank or money."""
+    value: Line
+    """As it stands when the chapter ends."""
+
+
+class Knowledge(Value):
+    who: Line
+    what: Line
+
+
+class Relationship(Value):
+    one: Line
+    other: Line
+    standing: Line
+
+
+class Thread(Value):
+    name: Line
+    move: Annotated[Literal["opened", "advanced", "closed"], AnyCase]
+    note: Line
+    """Where it stands now."""
+
+
+class Newcomer(Value):
+    name: Line
+    role: Line
+    speech: Remark
+    """How they talk, if they spoke."""
+
+
+class Facts(Value):
+    summary: Line
+    mood: Line
+    """The feeling that the last page leaves, and in whom."""
+    timeline: list[Happening]
+    states: list[State]
+    knowledge: list[Knowledge]
+    """Who has learned what in this chapter."""
+    relationships: list[Relationship]
+    threads: list[Thread]
+    """Questions, dangers, debts and promises."""
+    new_cast: list[Newcomer]
+
+
+class FactChanges(Value):
+    """Null leaves a section as it is. Anything else replaces that whole section."""
+
+    summary: Line | None
+    mood: Line | None
+    timeline: list[Happening] | None
+    states: list[State] | None
+    knowledge: list[Knowledge] | None
+    relationships: list[Relationship] | None
+    threads: list[Thread] | None
+    new_cast: list[Newcomer] | None
+
+    def applied_to(self, facts: Facts) -> Facts:
+        return facts.model_copy(update={section: value for section, value in self if value is not None})

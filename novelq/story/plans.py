@@ -1,0 +1,105 @@
+"""The architect's answers. Each field's docstring reaches the model as part of the schema."""
+
+from pydantic import Field
+
+from novelq.story.values import Line, Remark, Value
+
+
+class Narration(Value):
+    point_of_view: Line
+    """Whose eyes, in which person, and when it may change."""
+    tense: Line
+    distance: Line
+    """How close the narration sits to the character's mind."""
+    audience: Line
+    style: Line
+    """The texture of the sentences: diction, rhythm, humour, what the narrator notices."""
+
+
+class Lead(Value):
+    name: Line
+    role: Line
+    """Age, station, ties to the others, and the traits that never change."""
+    want: Line
+    flaw: Line
+    speech: Line
+    """How they talk, and what they never say."""
+    sample: Line
+    """One line that only they would speak."""
+
+
+class Part(Value):
+    """A volume of the book, or an arc of a volume."""
+
+    title: Line
+    story: Line
+    """The conflict that drives it, how it turns, and what is different for good when it ends."""
+    chapters: int = Field(ge=1)
+
+
+class Foundation(Value):
+    title: Line
+    synopsis: Line
+    narration: Narration
+    cast: list[Lead] = Field(min_length=1)
+    world_rules: list[Line]
+    """Hard facts and limits of the setting that the plot must respect."""
+    author_rules: list[Line]
+    """Each constraint that the author stated, in the author's exact words. Empty if there are none."""
+    ending: Line
+    """Where the book is headed: the last choice, and its price."""
+    volumes: list[Part] = Field(min_length=1)
+
+
+class VolumePlan(Value):
+    arcs: list[Part] = Field(min_length=1)
+    ending: Line
+    """The whole book's ending direction, brought up to date."""
+
+
+class Entry(Value):
+    """One chapter of an outline."""
+
+    number: int
+    title: Line
+    """Without the chapter's number."""
+    opening: Line
+    """The first moment: when, where, through whose eyes, and how long after the previous closing."""
+    events: list[Line] = Field(min_length=1)
+    change: Line
+    """What is different afterwards, what it cost, and what the reader is paid."""
+    cast: list[Line]
+    """The names of those on stage."""
+    threads: list[Line]
+    """The names of the threads that it opens, advances or closes."""
+    closing: Line
+    """The last moment: when, where, who is there, what they hold and know, and their mood."""
+    hook: Line
+    """What pulls the reader on."""
+
+
+class Outline(Value):
+    fixed: list[Line]
+    """Particulars that more than one of these chapters will mention, settled now so that all agree."""
+    chapters: list[Entry] = Field(min_length=1)
+
+
+class Scene(Value):
+    setting: Line
+    """When, where and who."""
+    goal: Line
+    obstacle: Line
+    turn: Line
+    subtext: Remark
+    share: int = Field(ge=1)
+    """Percent of the chapter's length."""
+
+
+class Plan(Value):
+    scenes: list[Scene] = Field(min_length=1)
+    must: list[Line]
+    """The few events without which later chapters would not work."""
+    must_not: list[Line]
+    """What may not happen or be revealed yet."""
+    skip: list[Line]
+    """What to leave out or pass over in a line."""

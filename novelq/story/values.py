@@ -1,0 +1,42 @@
+"""The base of every value that is stored, sent or read from a model."""
+
+import hashlib
+import re
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
+
+
+class Value(BaseModel):
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, defer_build=True)
+
+    def to_bytes(self) -> bytes:
+        return self.model_dump_json().encode()
+
+
+def digest(content: bytes | str) -> str:
+    return "sha256:" + hashlib.sha256(content.encode() if isinstance(content, str) else content).hexdigest()
+
+
+def printable(text: str) -> str:
+    """Drop control characters, which could drive a terminal. Newlines and tabs stay."""
+    return _CONTROL.sub("", text)
+
+
+def one_line(text: str) -> str:
+    return " ".join(printable(text).split())
+
+
+def _filled(text: str) -> str:
+    if not any(character.isalnum() for character in text):
+        raise ValueError("is empty or a placeholder")
+    return text
+
+
+Remark = Annotated[str, AfterValidator(one_line)]
+Line = Annotated[Remark, AfterValidator(_filled)]
+
+# Structured output doesn't promise the capitalisation of an enum's values.
+AnyCase = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
