@@ -61,7 +61,7 @@ _ENGLISH = Stock(
     slots={
         "thing": _list(
             """lamp | key | map | coat | rope | bell | knife | ledger | letter | ring | coin | flask | chart | cup
-            | book | seal | purse | glove | clock | box | net | candle | mirror | basket | spade | flute | scarf | jar"""
+            | book | seal | purse | glove | clock | box | net | candle | basket | spade | flute | scarf | jar"""
         ),
         "place": _list(
             """quay | mill | gate | bridge | chapel | market | tower | yard | ferry | cellar | road | shore | hall
