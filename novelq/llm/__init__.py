@@ -1,0 +1,1 @@
+"""Calls to model providers, and their prices. It knows nothing of books."""

@@ -1,0 +1,85 @@
+"""Asking a model. Every call comes back as an Answer, however it went."""
+
+import threading
+
+from novelq.llm import failures
+from novelq.llm.calls import Answer, Brief
+from novelq.llm.endpoints import Endpoints, key_variable, provider_of
+from novelq.llm.prices import priced
+from novelq.llm.provider import Provider
+from novelq.llm.transcript import Stop, Transcript
+from novelq.story.values import one_line
+
+_LONGEST_REASON = 400
+
+
+class Models:
+    def __init__(self, endpoints: Endpoints) -> None:
+        self._endpoints = endpoints
+        self._providers: dict[str, Provider] = {}
+        self._lock = threading.Lock()
+
+    def ask(self, brief: Brief, withdrawn: threading.Event) -> Answer:
+        model = brief.choice.model
+        if lack := self.lack(model):
+            return Answer(outcome="halted", reason=lack)
+        provider = self._provider(model)
+        transcript = Transcript(brief, withdrawn)
+        try:
+            provider.stream(transcript)
+            answer = failures.of_stop(transcript.stop_reason)
+        except Stop as stop:
+            answer = Answer(outcome=stop.outcome, reason=str(stop))
+        except Exception as error:  # noqa: BLE001 - the SDKs raise all kinds on a malformed stream
+            answer = failures.of_error(error, model, provider.base_url, begun=transcript.begun)
+            if transcript.stop_reason:  # the answer was already whole
+                answer = failures.of_stop(transcript.stop_reason)
+        usage = transcript.usage()
+        return answer.model_copy(
+            update={
+                "text": transcript.text,
+                "reason": self._safe(answer.reason),
+                "usage": usage and priced(usage, model, provider.base_url),
+            }
+        )
+
+    def lack(self, model: str) -> str | None:
+        """Why this model can't be called, as far as is known without the network."""
+        if self._endpoints[provider_of(model)].key:
+            return None
+        return f"there is no key for {model}. Set {key_variable(model)}"
+
+    def objection(self, model: str) -> str | None:
+        """Why the provider would turn this model down. Many servers can't be asked, and then there is none."""
+        provider, model_id = self._provider(model), model.partition(":")[2]
+        try:
+            provider.look_up(model_id)
+        except Exception as error:  # noqa: BLE001 - only two answers matter
+            status, body = getattr(error, "status_code", None), getattr(error, "body", None)
+            names_it = isinstance(body, dict) and model_id in str(body) and "/models/" not in str(body)
+            if status == 404 and names_it and "/" not in model_id:  # a slash in a name confuses most servers' routes
+                return self._safe(failures.of_error(error, model, provider.base_url, begun=False).reason)
+        return None
+
+    def _provider(self, model: str) -> Provider:
+        """Each SDK takes over a second to import, so only the ones in use are."""
+        name = provider_of(model)
+        with self._lock:
+            if name not in self._providers:
+                if name == "anthropic":
+                    from novelq.llm.anthropic_api import AnthropicApi
+
+                    self._providers[name] = AnthropicApi(self._endpoints[name])
+                else:
+                    from novelq.llm.openai_api import OpenAiApi
+
+                    self._providers[name] = OpenAiApi(self._endpoints[name])
+            return self._providers[name]
+
+    def _safe(self, reason: str) -> str:
+        """A reason is stored in the book and shown, and some servers quote the key in theirs."""
+        for endpoint in self._endpoints.values():
+            if endpoint.key and len(endpoint.key) >= 8:
+                reason = reason.replace(endpoint.key, "[key]")
+        reason = one_line(reason.encode(errors="ignore").decode())
+        return reason if len(reason) <= _LONGEST_REASON else reason[:300] + " … " + reason[-90:]

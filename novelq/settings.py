@@ -1,0 +1,150 @@
+"""Settings, from flags, the environment and a TOML file, in that order of precedence."""
+
+import os
+import tomllib
+from collections.abc import Mapping
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Literal
+from urllib.parse import urlsplit
+
+from pydantic import AfterValidator, ConfigDict, Field, ValidationError
+
+from novelq.errors import BadInput
+from novelq.story.shape import ROLES, Role
+from novelq.story.values import AnyCase, Value
+from novelq.textfiles import read_text
+
+DEFAULT_MODEL = "anthropic:claude-sonnet-5-6"
+DEFAULT_WINDOW = 4
+DEFAULT_WORDS = 3000
+_PREFIX = "NOVELQ_"
+_LARGEST_FILE = 100_000
+
+
+def _model_name(name: str) -> str:
+    provider, _, model = name.partition(":")
+    if provider not in ("anthropic", "openai") or model.split() != [model]:
+        raise ValueError(f"{name!r} should be anthropic:ID or openai:ID, such as {DEFAULT_MODEL}")
+    return name
+
+
+def _address(*schemes: str) -> AfterValidator:
+    def check(url: str) -> str:
+        parts = urlsplit(url)
+        if parts.scheme not in schemes or not parts.hostname or parts.port == 0:
+            raise ValueError(f"should be a URL that starts with {' or '.join(f'{s}://' for s in schemes)}")
+        return url
+
+    return AfterValidator(check)
+
+
+ModelName = Annotated[str, AfterValidator(_model_name)]
+Effort = Annotated[Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"], AnyCase]
+Window = Annotated[int, Field(ge=1, le=128)]
+Words = Annotated[int, Field(ge=50, le=20_000)]
+
+
+class Choice(Value):
+    """The model that plays a role. Without an effort, the provider's default holds."""
+
+    model: ModelName = DEFAULT_MODEL
+    effort: Effort | None = None
+
+
+class Settings(Value):
+    """None means that nobody said."""
+
+    model_config = ConfigDict(extra="forbid", str_strip_whitespace=True)
+
+    library: Path = Path("books")
+    redis_url: Annotated[str, _address("redis", "rediss")] | None = None
+    anthropic_base_url: Annotated[str, _address("http", "https")] | None = None
+    openai_base_url: Annotated[str, _address("http", "https")] | None = None
+    window: Window | None = None
+    words: Words | None = None
+    model: ModelName | None = None
+    effort: Effort | None = None
+    architect_model: ModelName | None = None
+    architect_effort: Effort | None = None
+    writer_model: ModelName | None = None
+    writer_effort: Effort | None = None
+    editor_model: ModelName | None = None
+    editor_effort: Effort | None = None
+
+    def over(self, weaker: "Settings") -> "Settings":
+        return weaker.model_copy(update={name: getattr(self, name) for name in self.model_fields_set})
+
+    def choices(self, standing: Mapping[Role, Choice]) -> dict[Role, Choice]:
+        """The standing choices, changed where these settings say so."""
+        return {
+            role: Choice(
+                model=getattr(self, f"{role}_model") or standing.get(role, Choice()).model,
+                effort=getattr(self, f"{role}_effort") or standing.get(role, Choice()).effort,
+            )
+            for role in ROLES
+        }
+
+
+def load() -> Settings:
+    """The environment over the file. Flags go over both."""
+    return _from_environment().over(_from_file())
+
+
+def from_flags(**flags: object) -> Settings:
+    return _layer({name: value for name, value in flags.items() if value is not None}, "--{flag}")
+
+
+def _from_environment() -> Settings:
+    values = {name: os.environ.get(name.upper(), "") for name in ("anthropic_base_url", "openai_base_url")}
+    known = [*Settings.model_fields, "config"]
+    for variable, value in os.environ.items():
+        name = variable.removeprefix(_PREFIX).lower()
+        # Other programs set variables with this prefix too, so only a near miss is taken for a mistake.
+        if variable.startswith(_PREFIX) and name != "config" and get_close_matches(name, known, cutoff=0.75):
+            values[name] = value
+    return _layer({name: value for name, value in values.items() if value.strip()}, "The variable {variable}")
+
+
+def _from_file() -> Settings:
+    named = os.environ.get(_PREFIX + "CONFIG")
+    path = Path(named or "novelq.toml").expanduser()
+    if not named and not path.exists():
+        return Settings()
+    try:
+        document = tomllib.loads(read_text(path, _LARGEST_FILE))
+    except tomllib.TOMLDecodeError as error:
+        raise BadInput(f"{path} isn't valid TOML: {error}.") from None
+    values: dict[str, object] = {}
+    for name, value in document.items():
+        values |= {f"{name}_{key}": item for key, item in value.items()} if isinstance(value, dict) else {name: value}
+    settings = _layer(values, "The setting {name} in {path}", path)
+    if "library" in values:
+        return settings.model_copy(update={"library": path.parent / settings.library.expanduser()})
+    return settings
+
+
+def _layer(values: Mapping[str, object], label: str, path: Path | None = None) -> Settings:
+    """One source's settings. What it says of all roles holds for each role that it doesn't name."""
+    try:
+        settings = Settings.model_validate(values)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        name = str(fault["loc"][0])
+        if fault["type"] == "extra_forbidden":
+            guess = get_close_matches(name.lower(), Settings.model_fields, n=1)
+            hint = f"Did you mean {_spelt(guess[0], label)}?" if guess else "docs/settings.md lists them."
+            problem = f" is not one of novelq's. {hint}"
+        else:
+            problem = f": {fault['msg'].removeprefix('Value error, ').removeprefix('Input ')}."
+        thing = label.format(name=name, path=path, flag=name.replace("_", "-"), variable=_spelt(name, label))
+        raise BadInput(thing + problem) from None
+    shared = [name for name in ("model", "effort") if name in values]
+    spread = {f"{role}_{name}": getattr(settings, name) for role in ROLES for name in shared}
+    return settings.model_copy(update={name: value for name, value in spread.items() if name not in values})
+
+
+def _spelt(name: str, label: str) -> str:
+    if "{variable}" not in label:
+        return name
+    return name.upper() if name.endswith("_base_url") else _PREFIX + name.upper()

@@ -1,0 +1,166 @@
+"""One book's directory, and the transactions that change it."""
+
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+
+from filelock import BaseFileLock, FileLock, Timeout
+
+from novelq.clock import timestamp
+from novelq.errors import BadInput, Damaged
+from novelq.store import files, manifest
+from novelq.store.artifacts import Artifacts
+from novelq.store.attempts import Attempts
+from novelq.store.contents import Contents
+from novelq.store.history import History
+from novelq.store.log import Log, Replaced
+from novelq.store.records import FORMAT, Checkpoint, Event, PendingCommit, Run, Spec, Stored
+from novelq.story.values import Value
+
+SPEC = "meta/book.json"
+RUN = "meta/run.json"
+CHECKPOINTS = "meta/checkpoints.jsonl"
+JOURNAL = "meta/attempts.jsonl"
+PENDING = "meta/pending_commit.json"
+
+
+class NoSuchBook(BadInput):
+    pass
+
+
+class _Format(Value):
+    format: int
+
+
+class Book:
+    """Reading needs no lock. Anything that writes is called inside `transaction`."""
+
+    contents: Contents
+    attempts: Attempts
+    run: Run
+    pending: PendingCommit | None
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.name = path.name
+        self._threads = threading.RLock()
+        self._lock = FileLock(path / "meta/book.lock", thread_local=False, poll_interval=0.002)
+        self._opened: tuple[int, int] | None = None
+        self.refresh()
+
+    @property
+    def spec(self) -> Spec:
+        return self.contents.spec
+
+    def chapter_file(self, chapter: int) -> Path:
+        return self.path / "chapters" / f"{chapter:04}.md"
+
+    def refresh(self) -> None:
+        """Read what other processes have added."""
+        with self._threads:
+            opened, self._opened = self._opened, None  # so that a reading that fails halfway starts afresh
+            identity = self._identity()
+            if identity != opened:
+                self._forget()
+            try:
+                self._read_logs()
+            except Replaced:
+                self._forget()
+                self._read_logs()
+            if not (run := files.load(self.path / RUN, Run)):
+                raise Damaged(f"{self.path / RUN} is missing. Restore it from a backup.")
+            self.run = run
+            self.pending = files.load(self.path / PENDING, PendingCommit)
+            self._opened = identity
+
+    @contextmanager
+    def transaction(self) -> Iterator[None]:
+        """Keep it short: no call to a model, and no wait on the network."""
+        self._identity()  # taking the lock would make a deleted book's directory again
+        with self._threads, self._lock:
+            self.refresh()
+            yield
+            self.mark(self._marked())
+
+    def mend(self) -> None:
+        """Rebuild a manifest that is missing or behind the log, if the book can be written to."""
+        if manifest.outdated(self.path / "meta", self.contents, self._marked()):
+            with suppress(OSError), self.transaction():
+                pass
+
+    def mark(self, commit: PendingCommit | None) -> None:
+        for path, value in manifest.outdated(self.path / "meta", self.contents, commit).items():
+            files.save(path, value)
+
+    def add_checkpoint(self, stored: Stored, **details: object) -> None:
+        fields = {**stored.model_dump(), "seq": self.contents.history.seq + 1, "at": timestamp(), **details}
+        checkpoint = Checkpoint.model_validate(fields)
+        self._checkpoints.append([checkpoint])
+        self._take_in(checkpoint)
+
+    def note(self, *events: Event) -> None:
+        if events:
+            self._journal.append(events)
+            for event in events:
+                self.attempts.add(event)
+
+    def set_run(self, run: Run) -> None:
+        if run != self.run:
+            files.save(self.path / RUN, run)
+            self.run = run
+
+    def set_pending(self, commit: PendingCommit | None) -> None:
+        if commit:
+            files.save(self.path / PENDING, commit)
+        else:
+            files.remove(self.path / PENDING)
+        self.pending = commit
+
+    def take_wheel(self, patience: float = 0) -> BaseFileLock | None:
+        """The lock that the book's one driver holds. The system frees it when its process dies."""
+        wheel = FileLock(self.path / "meta/driver.lock", thread_local=False)
+        try:
+            wheel.acquire(timeout=patience)
+        except Timeout:
+            return None
+        return wheel
+
+    def is_driven(self) -> bool:
+        with suppress(OSError):
+            if not (wheel := self.take_wheel()):
+                return True
+            wheel.release()
+        return False
+
+    def _marked(self) -> PendingCommit | None:
+        return self.pending if self.pending and self.pending.stage == "progress_marked" else None
+
+    def _identity(self) -> tuple[int, int]:
+        try:
+            status = (self.path / SPEC).stat()
+        except (FileNotFoundError, NotADirectoryError):
+            raise NoSuchBook(f"There is no book named {self.name} in {self.path.parent}. Try: novelq list") from None
+        return status.st_ino, status.st_mtime_ns
+
+    def _forget(self) -> None:
+        stamp = files.load(self.path / SPEC, _Format)
+        if stamp and stamp.format > FORMAT:
+            raise BadInput(f"{self.name} was written by a newer novelq (format {stamp.format}). Upgrade to open it.")
+        if not (spec := files.load(self.path / SPEC, Spec)):
+            raise NoSuchBook(f"{self.name} has been removed.")
+        self.contents = Contents(spec, History(), Artifacts(self.path))
+        self.attempts = Attempts()
+        self._checkpoints = Log(self.path / CHECKPOINTS, Checkpoint)
+        self._journal = Log(self.path / JOURNAL, Event)
+
+    def _read_logs(self) -> None:
+        # The journal first: then no attempt is seen before the checkpoints that its step is built on.
+        for event in self._journal.read_new():
+            self.attempts.add(event)
+        for checkpoint in self._checkpoints.read_new():
+            self._take_in(checkpoint)
+
+    def _take_in(self, checkpoint: Checkpoint) -> None:
+        self.contents.history.add(checkpoint)
+        self.attempts.add_checkpoint(checkpoint)

@@ -1,0 +1,71 @@
+"""The directory that holds the books."""
+
+import re
+import secrets
+import shutil
+import unicodedata
+from pathlib import Path
+
+from novelq.errors import BadInput
+from novelq.store import files
+from novelq.store.book import CHECKPOINTS, JOURNAL, RUN, SPEC, Book
+from novelq.store.records import Run, Spec
+
+_LONGEST_NAME = 200  # bytes; file systems allow 255
+_RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
+
+
+class Library:
+    def __init__(self, root: Path) -> None:
+        self.root = root.expanduser().absolute()
+
+    def names(self) -> list[str]:
+        found = (spec.parent.parent.name for spec in self.root.glob(f"*/{SPEC}"))
+        return sorted(name for name in found if not name.startswith("."))
+
+    def has(self, name: str) -> bool:
+        return (self.path(name) / SPEC).exists()
+
+    def open(self, name: str) -> Book:
+        return Book(self.path(name))
+
+    def path(self, name: str) -> Path:
+        """Where the book is. A name must be one directory's name on every system, since books get moved."""
+        if not (
+            0 < len(name.encode(errors="replace")) <= _LONGEST_NAME
+            and not any(mark in '/\\:*?"<>|' or unicodedata.category(mark).startswith("C") for mark in name)
+            and name == name.strip().strip(".")
+            and not name.startswith("-")
+            and not _RESERVED_ON_WINDOWS.fullmatch(name)
+        ):
+            raise BadInput(
+                f"{name[:60]!r} can't name a book. Use a short folder name, such as tide or 潮汐, "
+                'with none of / \\ : * ? " < > | and no dot or space at either end.'
+            )
+        return self.root / name
+
+    def create(self, name: str, spec: Spec, run: Run) -> Book:
+        """The book is made aside and renamed into place, so that it is there whole or not at all."""
+        path, aside = self.path(name), self._aside()
+        try:
+            files.save(aside / SPEC, spec)
+            files.save(aside / RUN, run)
+            for log in (CHECKPOINTS, JOURNAL):
+                files.replace(aside / log, b"")
+            files.rename(aside, path)
+        except OSError as error:
+            shutil.rmtree(aside, ignore_errors=True)
+            if self.has(name):
+                raise BadInput(f"Another run has just started {name}. See: novelq status {name}") from None
+            if path.exists():
+                raise BadInput(f"{path} already exists and is not a book. Choose another name.") from None
+            raise BadInput(f"Can't make a book in {self.root}: {error.strerror}.") from None
+        return Book(path)
+
+    def discard(self, book: Book) -> None:
+        aside = self._aside()
+        files.rename(book.path, aside)
+        shutil.rmtree(aside, ignore_errors=True)
+
+    def _aside(self) -> Path:
+        return self.root / f".{secrets.token_hex(8)}.tmp"

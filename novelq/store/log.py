@@ -1,0 +1,61 @@
+"""An append-only file of JSON lines, read from where the last reading stopped."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Generic, TypeVar
+
+from pydantic import ValidationError
+
+from novelq.errors import Damaged
+from novelq.store import files
+from novelq.story.values import Value
+
+V = TypeVar("V", bound=Value)
+
+
+class Replaced(Exception):
+    """The file no longer holds what was read from it: a backup has been restored."""
+
+
+class Log(Generic[V]):
+    def __init__(self, path: Path, kind: type[V]) -> None:
+        self.path = path
+        self._kind = kind
+        self._offset = 0
+        self._last = b""  # the bytes just before the offset
+        self._lines = 0
+
+    def read_new(self) -> list[V]:
+        """The entries added since the last reading. A torn last line is left out; other damage is raised."""
+        try:
+            with self.path.open("rb") as file:
+                file.seek(self._offset - len(self._last))
+                if file.read(len(self._last)) != self._last:
+                    raise Replaced
+                lines = file.readlines()
+        except FileNotFoundError:
+            raise Damaged(f"{self.path} is missing. Restore it from a backup.") from None
+        entries = []
+        for index, line in enumerate(lines, 1):
+            if line.strip():
+                try:
+                    entries.append(self._kind.model_validate_json(line))
+                except ValidationError:
+                    if index == len(lines):
+                        break
+                    raise Damaged(f"Line {self._lines + 1} of {self.path} is damaged. Restore it from a backup.") from None
+            self._pass(line)
+        return entries
+
+    def append(self, entries: Sequence[V]) -> None:
+        """Call with the book's lock held, and everything read."""
+        content = b"".join(entry.model_dump_json(exclude_defaults=True).encode() + b"\n" for entry in entries)
+        if self._last and not self._last.endswith(b"\n"):
+            content = b"\n" + content
+        files.append(self.path, self._offset, content)
+        self._pass(content)
+
+    def _pass(self, content: bytes) -> None:
+        self._offset += len(content)
+        self._last = (self._last + content)[-1000:]
+        self._lines += content.count(b"\n")

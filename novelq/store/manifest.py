@@ -1,0 +1,94 @@
+"""The manifest and the progress file: small accounts of where a book stands, both derived from its log."""
+
+from collections.abc import Iterable
+from contextlib import suppress
+from pathlib import Path
+from typing import Literal
+
+from novelq.clock import timestamp
+from novelq.errors import Damaged
+from novelq.store import files
+from novelq.store.contents import Contents
+from novelq.store.records import PendingCommit
+from novelq.store.scratchpad import Scratchpad
+from novelq.story.shape import GLOBAL, chapter_scope
+from novelq.story.values import Value
+
+Ranges = list[tuple[int, int]]
+
+
+class Manifest(Value):
+    """`completed` and `pending` give, for each step, the ranges of chapters for which it is and is not done."""
+
+    phase: Literal["foundation", "writing", "closing", "complete"]
+    seq: int
+    completed: dict[str, str]
+    pending: dict[str, str]
+    scratchpad_files: list[str]
+    last_updated: str
+
+
+class Progress(Value):
+    chapters: int
+    committed: int
+    length: int
+    unit: str
+
+
+def outdated(meta: Path, contents: Contents, marked: PendingCommit | None) -> dict[Path, Value]:
+    """The files that are missing, damaged or untrue, with what they should hold.
+
+    `marked` is a commit that counts as done though its checkpoint is not yet in the log.
+    """
+    committed, length = contents.committed, contents.history.length
+    if marked and marked.chapter > committed:
+        committed, length = marked.chapter, length + marked.length
+    progress = Progress(chapters=contents.chapters, committed=committed, length=length, unit=contents.language.unit)
+    wanted = {meta / "progress.json": progress, meta / "manifest.json": _manifest(contents, committed)}
+    return {path: value for path, value in wanted.items() if not _holds(path, value)}
+
+
+def _holds(path: Path, value: Value) -> bool:
+    with suppress(Damaged):
+        if saved := files.load(path, type(value)):
+            return saved.model_dump(exclude={"last_updated"}) == value.model_dump(exclude={"last_updated"})
+    return False
+
+
+def _manifest(contents: Contents, committed: int) -> Manifest:
+    total = contents.chapters
+    founded = contents.has(GLOBAL, "foundation")
+    settled = [(1, committed)] if committed else []
+    in_flight = range(committed + 1, contents.history.furthest + 1)
+    done: dict[str, Ranges] = {"foundation": [(1, total)] if founded else []}
+    for step, spans in (("volume_plan", contents.volumes), ("outline", contents.arcs)):
+        done[step] = [(span.first, span.last) for span in spans if contents.has(span.scope, step)]
+    for step in ("plan", "draft", "facts"):
+        done[step] = settled + [(n, n) for n in in_flight if contents.has(chapter_scope(n), step)]
+    done["commit"] = settled
+    for step, spans in (("review", contents.arcs), ("arc_summary", contents.arcs), ("volume_summary", contents.volumes)):
+        done[step] = [(span.first, span.last) for span in spans if contents.has(span.scope, step)]
+    pending = {step: gaps for step, ranges in done.items() if (gaps := _written(_gaps(ranges, total)))}
+    phase = "foundation" if not founded else "writing" if committed < total else "closing" if pending else "complete"
+    return Manifest(
+        phase=phase,
+        seq=contents.history.seq,
+        completed={step: _written(ranges) for step, ranges in done.items() if ranges},
+        pending=pending if total else {"foundation": "all"},
+        scratchpad_files=Scratchpad.before(contents, committed + 1).files,
+        last_updated=timestamp(),
+    )
+
+
+def _gaps(ranges: Ranges, total: int) -> Ranges:
+    starts = [1, *(last + 1 for _, last in ranges)]
+    ends = [*(first - 1 for first, _ in ranges), total]
+    return [(start, end) for start, end in zip(starts, ends, strict=True) if start <= end]
+
+
+def _written(ranges: Iterable[tuple[int, int]]) -> str:
+    """Such as `1-12,14`."""
+    merged: Ranges = []
+    for first, last in ranges:
+        merged.append((merged.pop()[0] if merged and merged[-1][1] + 1 == first else first, last))
+    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in merged)

@@ -1,0 +1,94 @@
+"""The shapes of the files in a book's meta directory. docs/book-format.md describes them."""
+
+from typing import Literal
+
+from novelq.settings import Choice
+from novelq.story.facts import Facts
+from novelq.story.shape import Role
+from novelq.story.usage import Outcome, Usage
+from novelq.story.values import Value
+
+FORMAT = 1
+
+Driver = Literal["embedded", "cluster"]
+
+
+class Spec(Value):
+    """What the author asked for. It never changes."""
+
+    format: int = FORMAT
+    id: str
+    premise: str
+    language: str
+    chapters: int | None
+    words: int
+    rehearsal: bool
+
+
+class Run(Value):
+    """How the book is being written now. No key depends on it."""
+
+    driver: Driver
+    paused: bool = False
+    window: int
+    until: int | None = None
+    models: dict[Role, Choice]
+
+
+class Stored(Value):
+    """An immutable file in the book."""
+
+    artifact: str
+    digest: str
+
+
+class Checkpoint(Stored):
+    seq: int
+    at: str
+    scope: str
+    step: str
+    key: str
+    basis: str | None = None  # the key of the check that this step answers, or that this commit passed
+    attempt: str | None = None
+    model: str | None = None
+    usage: Usage | None = None
+    facts: Stored | None = None  # of a commit
+    length: int | None = None  # of a commit
+
+
+class Event(Value):
+    """A line of the journal: an attempt goes out, or ends without a checkpoint, or the author steps in."""
+
+    kind: Literal["sent", "dropped", "requeued", "resumed"] | Outcome
+    at: str
+    scope: str = ""
+    step: str = ""
+    key: str = ""
+    basis: str | None = None
+    attempt: str | None = None
+    model: str | None = None
+    reserved: Usage | None = None
+    usage: Usage | None = None
+    presumed: bool = False  # nobody reported on the call, so its usage is a guess and an answer may yet come
+    reason: str = ""
+    retry_at: float = 0
+    after: int = 0  # of a requeue: the last seq in the log
+
+    def then(self, kind: Literal["dropped"] | Outcome, at: str, **details: object) -> "Event":
+        """What became of this attempt."""
+        identity = self.model_dump(include={"scope", "step", "key", "attempt", "model"})
+        return Event.model_validate({"kind": kind, "at": at, **identity, **details})
+
+
+class PendingCommit(Value):
+    """Everything that a commit will write. `stage` is the last phase that is durable."""
+
+    stage: Literal["started", "state_applied", "progress_marked", "signal_saved"]
+    chapter: int
+    key: str
+    check: str
+    expected: str | None  # the digest of the chapter file that may be replaced
+    title: str
+    text: str
+    facts: Facts
+    length: int

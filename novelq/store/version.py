@@ -1,0 +1,53 @@
+"""A chapter's text and facts as they stand."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+from novelq.store.artifacts import Artifacts
+from novelq.store.records import Checkpoint, Stored
+from novelq.story.chapter import Chapter
+from novelq.story.editing import Revised
+from novelq.story.facts import Facts
+from novelq.story.measures import ending
+from novelq.story.values import digest
+
+_SEAM_TOKENS = 550  # about 400 words. Part of a check's key.
+
+
+@dataclass(frozen=True)
+class Version:
+    artifacts: Artifacts
+    written: Checkpoint  # a draft, a revision or a commit
+    read: Checkpoint | None  # where the facts are, once there are any
+    reread: bool = False
+
+    @cached_property
+    def text(self) -> str:
+        if self.written.step == "revise":
+            return self.artifacts.value(self.written, Revised).text
+        text = self.artifacts.text(self.written)
+        return Chapter.parse(text).prose if self.written.step == "commit" else text
+
+    @property
+    def facts_file(self) -> Stored:
+        assert self.read, "a step asked for facts that the router had not waited for"
+        return self.read.facts or self.read
+
+    @cached_property
+    def facts(self) -> Facts:
+        if self.read and self.read.step == "revise":
+            return self.artifacts.value(self.read, Revised).facts
+        return self.artifacts.value(self.facts_file, Facts)
+
+    @cached_property
+    def seam(self) -> str:
+        """The ending that the next chapter is checked against."""
+        return ending(self.text, _SEAM_TOKENS)
+
+    @cached_property
+    def text_digest(self) -> str:
+        return digest(self.text)
+
+    @cached_property
+    def facts_digest(self) -> str:
+        return digest(self.facts.to_bytes())

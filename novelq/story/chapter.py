@@ -1,0 +1,19 @@
+"""A chapter as the author sees it: a title line, then the prose."""
+
+from typing import NamedTuple
+
+
+class Chapter(NamedTuple):
+    title: str
+    prose: str
+
+    @classmethod
+    def parse(cls, markdown: str) -> "Chapter":
+        first, _, rest = markdown.strip().partition("\n")
+        if not first.startswith("#"):
+            return cls("", markdown.strip())
+        return cls(first.lstrip("#").strip(), rest.strip())
+
+    @property
+    def markdown(self) -> str:
+        return f"# {self.title}\n\n{self.prose}\n"

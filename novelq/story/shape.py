@@ -1,0 +1,73 @@
+"""Scopes, and how a book's chapters are divided into volumes and arcs. The numbers belong to code."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+from math import ceil
+from typing import Literal
+
+from novelq.errors import Miss
+from novelq.story.plans import Part
+
+GLOBAL = "global"
+MOST_CHAPTERS = 5000
+LARGEST_VOLUME = 120
+LARGEST_ARC = 20  # its outline has to fit in one answer
+
+Role = Literal["architect", "writer", "editor"]
+ROLES: tuple[Role, ...] = ("architect", "writer", "editor")
+
+
+def chapter_scope(number: int) -> str:
+    return f"chapter:{number}"
+
+
+def chapter_of(scope: str) -> int | None:
+    kind, _, number = scope.partition(":")
+    return int(number) if kind == "chapter" else None
+
+
+@dataclass(frozen=True, kw_only=True)
+class Span:
+    """A volume or an arc, in its place in the book."""
+
+    scope: str
+    title: str
+    story: str
+    first: int
+    last: int
+
+    @property
+    def chapters(self) -> range:
+        return range(self.first, self.last + 1)
+
+
+def lay_out(parts: Sequence[Part], first: int, prefix: str) -> list[Span]:
+    spans = []
+    for index, part in enumerate(parts, 1):
+        last = first + part.chapters - 1
+        spans.append(Span(scope=f"{prefix}{index}", title=part.title, story=part.story, first=first, last=last))
+        first = last + 1
+    return spans
+
+
+def fit(parts: Sequence[Part], total: int, largest: int) -> list[Part]:
+    """Scale the parts to exactly `total` chapters, and split any that is then too large."""
+    if len(parts) > total:
+        raise Miss(f"it divided {total} chapter(s) into {len(parts)} parts")
+    fitted = []
+    for part, size in zip(parts, _apportion(total, [part.chapters for part in parts]), strict=True):
+        pieces = _apportion(size, [1] * ceil(size / largest))
+        for index, chapters in enumerate(pieces, 1):
+            share = f" ({index}/{len(pieces)})" if len(pieces) > 1 else ""
+            fitted.append(Part(title=part.title + share, story=part.story + share, chapters=chapters))
+    return fitted
+
+
+def _apportion(total: int, weights: Sequence[int]) -> list[int]:
+    """Whole shares, none of them zero, in about the proportion of the weights."""
+    edges, running, whole = [0], 0, sum(weights)
+    for index, weight in enumerate(weights, 1):
+        running += weight
+        edges.append(min(max((2 * total * running + whole) // (2 * whole), edges[-1] + 1), total - len(weights) + index))
+    return [end - start for start, end in pairwise(edges)]
