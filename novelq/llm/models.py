@@ -43,6 +43,12 @@ class Models:
             }
         )
 
+    def warm_up(self) -> None:
+        """Load the SDKs that there are keys for, so that the first call doesn't wait for them."""
+        for name, endpoint in self._endpoints.items():
+            if endpoint.key:
+                self._provider(name)
+
     def lack(self, model: str) -> str | None:
         """Why this model can't be called, as far as is known without the network."""
         if self._endpoints[provider_of(model)].key:
@@ -57,7 +63,8 @@ class Models:
         except Exception as error:  # noqa: BLE001 - only two answers matter
             status, body = getattr(error, "status_code", None), getattr(error, "body", None)
             names_it = isinstance(body, dict) and model_id in str(body) and "/models/" not in str(body)
-            if status == 404 and names_it and "/" not in model_id:  # a slash in a name confuses most servers' routes
+            # A slash in a name confuses the routes of most servers.
+            if status == 401 or (status == 404 and names_it and "/" not in model_id):
                 return self._safe(failures.of_error(error, model, provider.base_url, begun=False).reason)
         return None
 

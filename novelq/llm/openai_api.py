@@ -25,7 +25,7 @@ _COMPLAINTS = {
 def _wordings(brief: Brief) -> dict[str, list[Mapping[str, object]]]:
     """The ways to say each part of the request, best first. The prompt describes the schema too."""
     schema = {"type": "json_schema", "json_schema": {"name": "answer", "strict": True, "schema": brief.output_schema}}
-    formats = [{"response_format": schema}, {"response_format": {"type": "json_object"}}]
+    formats: list[Mapping[str, object]] = [{"response_format": schema}, {"response_format": {"type": "json_object"}}]
     return {
         "format": [*formats, {}] if brief.output_schema else [{}],
         "limit": [

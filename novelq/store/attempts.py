@@ -19,9 +19,9 @@ class Attempts:
         self._guesses: dict[str, Usage] = {}
         self._troubles: dict[str, list[Event]] = {}
 
-    def troubles(self, scope: str, key: str) -> list[Event]:
-        """What has gone wrong with this key since its scope was last requeued."""
-        return [event for event in self._troubles.get(scope, ()) if event.key == key]
+    def troubles(self, scope: str, key: str | None = None) -> list[Event]:
+        """What has gone wrong in a scope, or with one of its keys, since it was last requeued."""
+        return [event for event in self._troubles.get(scope, ()) if key in (None, event.key)]
 
     def add(self, event: Event) -> None:
         if event.kind in _TROUBLES:

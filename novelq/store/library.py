@@ -9,7 +9,7 @@ from pathlib import Path
 from novelq.errors import BadInput
 from novelq.store import files
 from novelq.store.book import CHECKPOINTS, JOURNAL, RUN, SPEC, Book
-from novelq.store.records import Run, Spec
+from novelq.store.records import Driver, Run, Spec
 
 _LONGEST_NAME = 200  # bytes; file systems allow 255
 _RESERVED_ON_WINDOWS = re.compile(r"(?:con|prn|aux|nul|com\d|lpt\d)(?:\..*)?", re.IGNORECASE)
@@ -28,6 +28,16 @@ class Library:
 
     def open(self, name: str) -> Book:
         return Book(self.path(name))
+
+    def driver(self, name: str) -> Driver | None:
+        """Who the book is meant for, without the cost of opening it."""
+        run = files.load(self.path(name) / RUN, Run)
+        return run.driver if run else None
+
+    def stamp(self, name: str) -> object:
+        """A value that changes whenever the book may have something new to do."""
+        statuses = ((self.path(name) / file).stat() for file in (RUN, CHECKPOINTS, JOURNAL))
+        return [(status.st_ino, status.st_mtime_ns, status.st_size) for status in statuses]
 
     def path(self, name: str) -> Path:
         """Where the book is. A name must be one directory's name on every system, since books get moved."""

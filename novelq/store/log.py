@@ -43,7 +43,9 @@ class Log(Generic[V]):
                 except ValidationError:
                     if index == len(lines):
                         break
-                    raise Damaged(f"Line {self._lines + 1} of {self.path} is damaged. Restore it from a backup.") from None
+                    raise Damaged(
+                        f"Line {self._lines + 1} of {self.path} is damaged. Restore it from a backup."
+                    ) from None
             self._pass(line)
         return entries
 

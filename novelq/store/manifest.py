@@ -66,7 +66,11 @@ def _manifest(contents: Contents, committed: int) -> Manifest:
     for step in ("plan", "draft", "facts"):
         done[step] = settled + [(n, n) for n in in_flight if contents.has(chapter_scope(n), step)]
     done["commit"] = settled
-    for step, spans in (("review", contents.arcs), ("arc_summary", contents.arcs), ("volume_summary", contents.volumes)):
+    for step, spans in (
+        ("review", contents.arcs),
+        ("arc_summary", contents.arcs),
+        ("volume_summary", contents.volumes),
+    ):
         done[step] = [(span.first, span.last) for span in spans if contents.has(span.scope, step)]
     pending = {step: gaps for step, ranges in done.items() if (gaps := _written(_gaps(ranges, total)))}
     phase = "foundation" if not founded else "writing" if committed < total else "closing" if pending else "complete"

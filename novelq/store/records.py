@@ -4,7 +4,7 @@ from typing import Literal
 
 from novelq.settings import Choice
 from novelq.story.facts import Facts
-from novelq.story.shape import Role
+from novelq.story.shape import Role, chapter_scope
 from novelq.story.usage import Outcome, Usage
 from novelq.story.values import Value
 
@@ -92,3 +92,7 @@ class PendingCommit(Value):
     text: str
     facts: Facts
     length: int
+
+    @property
+    def scope(self) -> str:
+        return chapter_scope(self.chapter)

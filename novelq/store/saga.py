@@ -7,7 +7,6 @@ from novelq.store.artifacts import artifact_path
 from novelq.store.book import Book
 from novelq.store.records import PendingCommit, Stored
 from novelq.story.chapter import Chapter
-from novelq.story.shape import chapter_scope
 from novelq.story.values import digest
 
 
@@ -53,9 +52,14 @@ def _mark_progress(book: Book, commit: PendingCommit) -> None:
 def _save_signal(book: Book, commit: PendingCommit) -> None:
     if commit.key not in book.contents.history.by_key:
         (text, _), (facts, _) = _files(commit)
-        scope = chapter_scope(commit.chapter)
         book.add_checkpoint(
-            text, scope=scope, step="commit", key=commit.key, basis=commit.check, facts=facts, length=commit.length
+            text,
+            scope=commit.scope,
+            step="commit",
+            key=commit.key,
+            basis=commit.check,
+            facts=facts,
+            length=commit.length,
         )
 
 
@@ -67,9 +71,10 @@ _NEXT: dict[str, tuple[str, Callable[[Book, PendingCommit], None]]] = {
 
 
 def _files(commit: PendingCommit) -> list[tuple[Stored, bytes]]:
-    scope = chapter_scope(commit.chapter)
     contents = {
-        artifact_path("artifacts/commit", scope, commit.key, ".md"): Chapter(commit.title, commit.text).markdown.encode(),
-        artifact_path("facts", scope, commit.key, ".json"): commit.facts.to_bytes(),
+        artifact_path("artifacts/commit", commit.scope, commit.key, ".md"): Chapter(
+            commit.title, commit.text
+        ).markdown.encode(),
+        artifact_path("facts", commit.scope, commit.key, ".json"): commit.facts.to_bytes(),
     }
     return [(Stored(artifact=path, digest=digest(content)), content) for path, content in contents.items()]

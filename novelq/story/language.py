@@ -5,15 +5,15 @@ from dataclasses import dataclass
 
 from novelq.errors import BadInput
 
-_NAMES = {
-    "en": "English",
-    "zh": "Chinese",
-    "de": "German",
-    "es": "Spanish",
-    "fr": "French",
-    "it": "Italian",
-    "nl": "Dutch",
-    "pt": "Portuguese",
+_NAMES = {  # and how each heads a chapter
+    "en": ("English", "Chapter {}: "),
+    "zh": ("Chinese", "第{}章 "),
+    "de": ("German", "Kapitel {}: "),
+    "es": ("Spanish", "Capítulo {}: "),
+    "fr": ("French", "Chapitre {} : "),
+    "it": ("Italian", "Capitolo {}: "),
+    "nl": ("Dutch", "Hoofdstuk {}: "),
+    "pt": ("Portuguese", "Capítulo {}: "),
 }
 _TAG = re.compile(r"([a-z]{2})((?:-[a-z0-9]{2,8}){0,2})", re.IGNORECASE)
 _HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0003134f]")
@@ -55,11 +55,14 @@ class Language:
 
     @property
     def name(self) -> str:
-        return _NAMES[self.code]
+        return _NAMES[self.code][0]
 
     @property
     def unit(self) -> str:
         return "characters" if self.code == "zh" else "words"
+
+    def heading(self, chapter: int, title: str) -> str:
+        return (_NAMES[self.code][1].format(chapter) + title).rstrip(": ")
 
     def length(self, text: str) -> int:
         """Chinese is counted as its publishers do: every character but spaces."""

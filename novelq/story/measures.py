@@ -8,6 +8,7 @@ from collections.abc import Iterable
 _SENTENCE = re.compile(r"[^.!?。！？\n]+")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ELLIPSIS = re.compile(r"…+|\.{3,}")
+_NOT_PROSE = re.compile(r"""^\s*(?:#|[*•] |\d+[.)] |[{}]|"\w+":|<\/?\w+>).*""", re.MULTILINE)
 
 
 def tokens(text: str) -> int:
@@ -68,3 +69,8 @@ def is_looping(prose: str) -> bool:
     total = sum(len(sentence) * count for sentence, count in sentences.items())
     repeated = sum(len(sentence) * (count - 1) for sentence, count in sentences.items() if tokens(sentence) >= 5)
     return is_jammed(prose) or repeated * 4 > total
+
+
+def is_prose(text: str) -> bool:
+    """Whether most of the text is something other than headings, lists and data."""
+    return sum(map(len, _NOT_PROSE.findall(text))) * 2 < len(text)

@@ -69,5 +69,7 @@ def _apportion(total: int, weights: Sequence[int]) -> list[int]:
     edges, running, whole = [0], 0, sum(weights)
     for index, weight in enumerate(weights, 1):
         running += weight
-        edges.append(min(max((2 * total * running + whole) // (2 * whole), edges[-1] + 1), total - len(weights) + index))
+        edges.append(
+            min(max((2 * total * running + whole) // (2 * whole), edges[-1] + 1), total - len(weights) + index)
+        )
     return [end - start for start, end in pairwise(edges)]

@@ -24,13 +24,15 @@ _GREETING = re.compile(
     re.IGNORECASE,
 )
 _PRESENTING = re.compile(
-    r"(?:here(?:['’]s| is| are| you go)|below is|the following is|i(?:['’]ve|['’]ll| have| will) (?:now )?(?:writ|draft))"
+    r"(?:here(?:['’]s| is| are| you go)|below is|the following is"
+    r"|i(?:['’]ve|['’]ll| have| will) (?:now )?(?:writ|draft))"
     r".*\b(?:chapter|draft|prose|as requested|you (?:asked|requested))\b"
     r"|(?:以下|下面|这是|我[来将已]|现在|[为给][你您]).*(?:第.{1,8}章|本章|这一章|正文|章节|初稿|草稿)",
     re.IGNORECASE,
 )
 _PARTING = re.compile(
-    r"(?:would you like|do you want|shall i|should i|want me to|(?:please )?let me know|if you(?:['’]d| would)? (?:like|want)"
+    r"(?:would you like|do you want|shall i|should i|want me to|(?:please )?let me know"
+    r"|if you(?:['’]d| would)? (?:like|want)"
     r"|feel free|i hope|hope (?:this|you)|i can )"
     r".*\b(?:chapters?|draft|continue|revis\w+|adjust\w*|any changes|edits|tweaks?|feedback|this helps)\b"
     r"|(?:word count|length)\s*:\W*(?:about|approx\w*)?\W*\d|(?:about |approx\w*\.? |~)?[\d,]+ words\W*$"

@@ -1,0 +1,3 @@
+from novelq.cli.main import main
+
+main()

@@ -1,0 +1,109 @@
+"""The commands that look at a book, or change it, without running it."""
+
+import json
+import time
+from pathlib import Path
+
+from novelq import settings
+from novelq.cli import wording
+from novelq.errors import Damaged, NovelqError
+from novelq.flow import operations
+from novelq.flow.status import Status, status_of
+from novelq.flow.verify import verify
+from novelq.manuscript import export as exporting
+from novelq.store.book import Book
+from novelq.store.library import Library
+
+_MOST_FAULTS = 20
+
+
+def show_status(name: str, *, as_json: bool) -> None:
+    book = _library().open(name)
+    book.mend()
+    status = _status(book)
+    if as_json:
+        print(status.model_dump_json(indent=2))
+        return
+    usage = status.usage
+    print(f"{name}: {status.title or 'not yet titled'}{' (a rehearsal: placeholder text)' if status.rehearsal else ''}")
+    print(f"State:    {status.state}{f', since {status.reason}' if status.reason else ''}")
+    print(f"Progress: {wording.tally(status)}")
+    print(f"Models:   {', '.join(dict.fromkeys(status.models.values()))}, at window {status.window}")
+    print(
+        f"Usage:    {wording.count(usage.calls, 'call')}, {usage.input_tokens:,} tokens in "
+        f"({usage.cache_read_tokens:,} from the cache), {usage.output_tokens:,} out"
+    )
+    if status.in_flight:
+        print(f"Now:      {wording.in_flight(status)}")
+    for waiting in status.waiting:
+        print(wording.waiting_line(waiting))
+    for stuck in status.stuck:
+        print(wording.stuck_line(name, stuck))
+    if status.state == "paused":
+        print(f"To go on: {wording.resume_command(book)}")
+
+
+def show_list(*, as_json: bool) -> None:
+    library = _library()
+    rows: list[dict[str, object]] = []
+    lines = []
+    for name in library.names():
+        try:
+            status = _status(library.open(name))
+        except (NovelqError, OSError) as error:
+            rows.append({"name": name, "state": "damaged", "reason": str(error)})
+            lines.append(f"{'damaged':9}{name}: {error}")
+        else:
+            rows.append(status.model_dump(mode="json"))
+            title = f"{status.title or 'not yet titled'}{', a rehearsal' if status.rehearsal else ''}"
+            lines.append(f"{status.state:9}{name}: {title} ({wording.tally(status)})")
+    print(
+        json.dumps(rows, indent=2, ensure_ascii=False)
+        if as_json
+        else "\n".join(lines) or f"No books in {library.root}."
+    )
+
+
+def show_verdict(name: str) -> None:
+    book = _library().open(name)
+    report = verify(book)
+    for note in report.notes:
+        print(f"Note: {note}")
+    if report.faults:
+        raise Damaged(
+            "\n".join([*report.faults[:_MOST_FAULTS], f"{name} has {wording.count(len(report.faults), 'fault')}."])
+        )
+    book.mend()
+    checkpoints, chapters = book.contents.history.seq, book.contents.committed
+    print(
+        f"{name} is sound: {wording.count(chapters, 'chapter')} and {wording.count(checkpoints, 'checkpoint')} checked."
+    )
+
+
+def requeue(name: str, chapter: int | None) -> None:
+    book = _library().open(name)
+    with book.transaction():
+        freed = operations.requeue(book, chapter, time.time())
+    for stuck in freed:
+        print(f"Requeued {stuck.scope}/{stuck.step}.")
+    if not freed:
+        print(f"{f'Chapter {chapter} is not' if chapter else 'Nothing is'} stuck, so nothing was changed.")
+    status = _status(book)
+    for stuck in status.stuck:
+        print(wording.stuck_line(name, stuck))
+    if status.state == "paused":
+        print(f"Nothing is running it. To go on: {wording.resume_command(book)}")
+
+
+def export(name: str, target: Path) -> None:
+    book = _library().open(name)
+    exporting.export(book, target)
+    print(f"Exported {book.contents.committed} of {book.contents.chapters} chapters to {target}.")
+
+
+def _library() -> Library:
+    return Library(settings.load().library)
+
+
+def _status(book: Book) -> Status:
+    return status_of(book, time.time(), driven=book.is_driven())

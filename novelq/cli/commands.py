@@ -1,0 +1,168 @@
+"""The commands and their flags."""
+
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+import typer
+from typer import Argument, Option
+
+from novelq.errors import BadInput
+
+app = typer.Typer(
+    help="Write a long novel from a premise, unattended.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    rich_markup_mode=None,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+Name = Annotated[str, Argument(help="The book: a directory in the library.", metavar="NAME", show_default=False)]
+Json = Annotated[bool, Option("--json", help="Print JSON.")]
+RoleModel = Annotated[str | None, Option(metavar="MODEL", help="The model for this role alone.")]
+RoleEffort = Annotated[str | None, Option(metavar="LEVEL", help="The effort for this role alone.")]
+
+
+class Pool(StrEnum):
+    architect = "architect"
+    writer = "writer"
+    editor = "editor"
+    coordinator = "coordinator"
+
+
+@app.command()
+def write(
+    name: Name,
+    premise: Annotated[str | None, Argument(help="What the book is about.", metavar="[PREMISE]")] = None,
+    notes: Annotated[Path | None, Option(metavar="FILE", help="Read the premise from a text file.")] = None,
+    chapters: Annotated[int | None, Option(metavar="N", help="Default: the architect sizes the book.")] = None,
+    words: Annotated[
+        int | None, Option(metavar="N", help="A chapter's words, or Chinese characters. Default: 3000.")
+    ] = None,
+    language: Annotated[str | None, Option(metavar="TAG", help="en, zh, ... Default: the premise's.")] = None,
+    window: Annotated[int | None, Option(metavar="N", help="Chapters in flight at once. Default: 4.")] = None,
+    until: Annotated[int | None, Option(metavar="N", help="Stop when this chapter is committed.")] = None,
+    model: Annotated[str | None, Option("--model", metavar="MODEL", help="anthropic:ID or openai:ID.")] = None,
+    effort: Annotated[str | None, Option(metavar="LEVEL", help="How hard the model thinks: low to max.")] = None,
+    architect_model: RoleModel = None,
+    architect_effort: RoleEffort = None,
+    writer_model: RoleModel = None,
+    writer_effort: RoleEffort = None,
+    editor_model: RoleModel = None,
+    editor_effort: RoleEffort = None,
+    rehearse: Annotated[bool, Option("--rehearse", help="Run on the simulator: no key, placeholder text.")] = False,
+    detach: Annotated[bool, Option("--detach", help="Hand the book to the pools and return.")] = False,
+    yes: Annotated[bool, Option("--yes", "-y", help="Start a new book without asking.")] = False,
+) -> None:
+    """Start a book, or resume it."""
+    from novelq import settings
+    from novelq.cli import writing
+    from novelq.flow.opening import Request
+
+    request = Request(
+        name=name,
+        premise=writing.premise_from(premise, notes),
+        chapters=chapters,
+        language=language,
+        until=until,
+        rehearse=rehearse,
+        settings=settings.load(),
+        flags=settings.from_flags(
+            words=words,
+            window=window,
+            model=model,
+            effort=effort,
+            architect_model=architect_model,
+            architect_effort=architect_effort,
+            writer_model=writer_model,
+            writer_effort=writer_effort,
+            editor_model=editor_model,
+            editor_effort=editor_effort,
+        ),
+    )
+    writing.write(request, detach=detach, ask=not yes)
+
+
+@app.command()
+def status(name: Name, json: Json = False) -> None:
+    """Show where a book stands."""
+    from novelq.cli import books
+
+    books.show_status(name, as_json=json)
+
+
+@app.command("list")
+def list_books(json: Json = False) -> None:
+    """List the books in the library."""
+    from novelq.cli import books
+
+    books.show_list(as_json=json)
+
+
+@app.command()
+def verify(name: Name) -> None:
+    """Check a book's files against its log."""
+    from novelq.cli import books
+
+    books.show_verdict(name)
+
+
+@app.command()
+def requeue(
+    name: Name,
+    chapter: Annotated[int | None, Option(metavar="N", help="This chapter, and any plan that it waits for.")] = None,
+    stuck: Annotated[bool, Option("--stuck", help="Every stuck step.")] = False,
+) -> None:
+    """Give a stuck chapter a fresh start."""
+    if stuck == (chapter is not None):
+        raise BadInput("Say what to requeue: either --chapter N or --stuck.")
+    from novelq.cli import books
+
+    books.requeue(name, chapter)
+
+
+@app.command()
+def export(
+    name: Name,
+    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="Ends in .md or .txt.")],
+) -> None:
+    """Put the committed chapters into one file."""
+    from novelq.cli import books
+
+    books.export(name, output)
+
+
+@app.command()
+def worker(
+    pool: Pool,
+    concurrency: Annotated[int | None, Option(min=1, max=1000, metavar="N", help="Tasks at once.")] = None,
+) -> None:
+    """Run one pool's worker on the Redis at NOVELQ_REDIS_URL."""
+    from novelq import settings
+    from novelq.cluster.pools import run_worker
+
+    run_worker(pool.value, settings.load(), concurrency)
+
+
+@app.command()
+def simulate(
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="On 127.0.0.1. 0 picks a free one.")],
+    pace: Annotated[float, Option(metavar="X", help="0 answers at once, 1 is the reference pace, 20 is 20x.")] = 0,
+    fault: Annotated[list[str] | None, Option(metavar="KIND[=RATE][@PATTERN]", help="Inject a fault.")] = None,
+    seed: Annotated[int, Option(metavar="N", help="Decides which requests the faults strike.")] = 0,
+    key: Annotated[str | None, Option("--key", metavar="KEY", help="Reject any other API key.")] = None,
+    log: Annotated[Path | None, Option(metavar="FILE", help="Append a JSON line for each call.")] = None,
+    context: Annotated[int | None, Option(metavar="N", help="Reject prompts above this many tokens.")] = None,
+) -> None:
+    """Serve a stand-in model that writes placeholder text."""
+    import time
+
+    from novelq.simulator.options import Fault, Options
+    from novelq.simulator.server import Simulator
+
+    faults = tuple(map(Fault.parse, fault or ()))
+    with Simulator(Options(pace=pace, faults=faults, seed=seed, key=key, log=log, context=context), port) as simulator:
+        print(f"Simulating at {simulator.url} (Anthropic) and {simulator.url}/v1 (OpenAI). Ctrl-C stops it.")
+        while True:
+            time.sleep(3600)

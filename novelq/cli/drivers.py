@@ -1,0 +1,107 @@
+"""The two ways in which `write` gets a book written: in this process, or by the pools."""
+
+import time
+from contextlib import ExitStack
+from typing import Protocol
+
+from novelq.cli import wording
+from novelq.errors import BadInput
+from novelq.flow import operations
+from novelq.llm import endpoints
+from novelq.llm.models import Models
+from novelq.settings import Settings
+from novelq.store.book import Book
+from novelq.store.library import Library
+from novelq.store.records import Run
+
+_PATIENCE_SECONDS = 5
+
+
+class Driver(Protocol):
+    def check(self, run: Run) -> None:
+        """Raise BadInput for whatever can be known to be wrong before the book is touched."""
+
+    def start(self, book: Book, run: Run) -> None: ...
+
+    def tend(self, book: Book) -> str | None:
+        """Called often. Returns anything that the author should be told."""
+
+    def stop(self, book: Book, *, interrupted: bool) -> None: ...
+
+
+class Embedded:
+    def __init__(self, settings: Settings, *, rehearse: bool) -> None:
+        self._library = Library(settings.library)
+        self._held = ExitStack()
+        if rehearse:
+            from novelq.simulator.server import Simulator
+
+            self._models = Models(endpoints.of_simulator(self._held.enter_context(Simulator()).url))
+        else:
+            self._models = Models(endpoints.from_settings(settings))
+
+    def check(self, run: Run) -> None:
+        models = {choice.model for choice in run.models.values()}
+        for model in sorted(models):
+            if lack := self._models.lack(model):
+                raise BadInput(f"Can't write: {lack}, or try novelq with no key by adding --rehearse.")
+        # The first call tries the architect's model. The others would be tried only after money was spent.
+        for model in sorted(models - {run.models["architect"].model}):
+            if objection := self._models.objection(model):
+                raise BadInput(f"Can't write: {objection}.")
+
+    def start(self, book: Book, run: Run) -> None:
+        if not (wheel := book.take_wheel(patience=0.5)):  # `status` holds it for an instant
+            raise _already_running(book)
+        self._held.callback(wheel.release)
+        with book.transaction():
+            operations.resume(book, run)
+
+        from novelq.cluster.embedded import EmbeddedRun
+
+        self._run = EmbeddedRun(self._library, book.name, self._models)
+        self._held.callback(self._run.stop)
+        self._run.start(run.window)
+
+    def tend(self, book: Book) -> str | None:
+        self._run.tend()
+        return None
+
+    def stop(self, book: Book, *, interrupted: bool) -> None:
+        self._held.close()
+
+
+class Cluster:
+    def __init__(self, settings: Settings) -> None:
+        self._settings = settings
+        self._last_driven: float | None = None
+
+    def check(self, run: Run) -> None:
+        from novelq.cluster.pools import require_redis
+
+        require_redis(self._settings)
+
+    def start(self, book: Book, run: Run) -> None:
+        with book.transaction():
+            if book.run.driver == "embedded" and book.is_driven():
+                raise _already_running(book)
+            operations.resume(book, run)
+        self._last_driven = time.monotonic()
+
+    def tend(self, book: Book) -> str | None:
+        if self._last_driven and time.monotonic() - self._last_driven > _PATIENCE_SECONDS:
+            self._last_driven = time.monotonic()
+            if not book.is_driven():
+                return f"No coordinator has taken the book. Run `novelq worker coordinator` on {book.path.parent}."
+        return None
+
+    def stop(self, book: Book, *, interrupted: bool) -> None:
+        if self._last_driven:
+            with book.transaction():  # which also waits for the coordinator to finish its own
+                if interrupted:
+                    operations.pause(book)
+
+
+def _already_running(book: Book) -> BadInput:
+    driver = "the pools" if book.run.driver == "cluster" else "another novelq process"
+    return BadInput(f"{book.name} is already being written by {driver}. See: {wording.command('status', book.name)}")

@@ -1,0 +1,40 @@
+"""The entry point: it turns every way of ending into a message and an exit status."""
+
+import io
+import os
+import sys
+import threading
+from contextlib import suppress
+
+from novelq.errors import NovelqError
+
+
+def main() -> None:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise choke on Chinese
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace", line_buffering=True)
+    status = _run()
+    if any(not thread.daemon for thread in threading.enumerate() if thread is not threading.main_thread()):
+        # Python would wait for a pool's threads, and so for calls that nobody wants. All that matters is on disk.
+        with suppress(OSError):
+            sys.stdout.flush()
+        os._exit(status)
+    sys.exit(status)
+
+
+def _run() -> int:
+    try:
+        from novelq.cli.commands import app
+
+        app(prog_name="novelq")
+    except SystemExit as ending:
+        return ending.code if isinstance(ending.code, int) else int(bool(ending.code))
+    except KeyboardInterrupt:
+        return 130
+    except NovelqError as error:
+        print(error, file=sys.stderr)
+        return error.exit_status
+    except OSError as error:
+        print(f"Can't use {error.filename or 'the disk'}: {error.strerror or error}.", file=sys.stderr)
+        return 1
+    return 0

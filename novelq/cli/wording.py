@@ -1,0 +1,64 @@
+"""How the commands put a book's figures and troubles into words."""
+
+import shlex
+
+from novelq.flow.guard import Holdup
+from novelq.flow.status import Status
+from novelq.store.book import Book
+from novelq.story.shape import GLOBAL, chapter_of
+from novelq.story.usage import Usage
+
+
+def command(verb: str, name: str, *flags: str) -> str:
+    return " ".join(["novelq", verb, name if name.isalnum() else shlex.quote(name), *flags])
+
+
+def resume_command(book: Book) -> str:
+    return command("write", book.name, *(["--rehearse"] if book.spec.rehearsal else []))
+
+
+def money(usage: Usage) -> str:
+    if usage.unpriced_calls and not usage.cost_usd:
+        return f"{usage.input_tokens + usage.output_tokens:,} tokens (the model's price is unknown)"
+    unpriced = f" and {usage.unpriced_calls:,} calls of unknown price" if usage.unpriced_calls else ""
+    return f"${usage.cost_usd:,.2f}{unpriced}"
+
+
+def spend(status: Status) -> str:
+    return "nothing spent" if status.rehearsal else money(status.usage)
+
+
+def duration(seconds: float) -> str:
+    if seconds < 90:
+        return f"{max(1, round(seconds))} s"
+    return f"{round(seconds / 60)} min" if seconds < 90 * 60 else f"{seconds / 3600:.1f} h"
+
+
+def count(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def tally(status: Status) -> str:
+    return f"{status.committed} of {status.chapters or '?'} chapters, {status.length:,} {status.unit}, {spend(status)}"
+
+
+def subject(scope: str) -> str:
+    return "The book" if scope == GLOBAL else scope.replace(":", " ").capitalize()
+
+
+def stuck_line(name: str, stuck: Holdup) -> str:
+    chapter = chapter_of(stuck.scope)
+    remedy = command("requeue", name, f"--chapter {chapter}" if chapter else "--stuck")
+    return f"{subject(stuck.scope)} is stuck: {stuck.reason}. Try: {remedy}"
+
+
+def waiting_line(waiting: Holdup) -> str:
+    return f"{subject(waiting.scope)} is waiting to try its {waiting.step} again: {waiting.reason}."
+
+
+def in_flight(status: Status) -> str:
+    """Such as `draft 13 14, check 12`."""
+    steps: dict[str, list[str]] = {}
+    for call in status.in_flight:
+        steps.setdefault(call.step, []).append(call.scope.partition(":")[2])
+    return ", ".join(" ".join([step, *scopes]).strip() for step, scopes in steps.items())

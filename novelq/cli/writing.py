@@ -1,0 +1,146 @@
+"""The `write` command: open the book, get it written, and say how it ended."""
+
+import re
+import signal
+import sys
+import time
+from pathlib import Path
+
+from novelq.cli import wording
+from novelq.cli.drivers import Cluster, Driver, Embedded
+from novelq.cli.progress import Progress
+from novelq.errors import BadInput, NeedsAuthor
+from novelq.flow.estimate import Estimate, estimate
+from novelq.flow.opening import LONGEST_PREMISE, Request, new_book, next_run
+from novelq.flow.status import Status, status_of
+from novelq.store.book import Book
+from novelq.store.library import Library
+from novelq.store.records import Run, Spec
+from novelq.story.language import Language
+from novelq.story.shape import GLOBAL
+from novelq.textfiles import read_text
+
+_POLL_SECONDS = 0.1
+_UNSIZED = 100  # chapters, for an estimate before the architect has sized the book
+_FILE_NAME = re.compile(r"\S+\.(?:txt|md|markdown|docx?)", re.IGNORECASE)
+
+
+def premise_from(typed: str | None, notes: Path | None) -> str | None:
+    if typed is not None and notes:
+        raise BadInput("Give the premise either on the command line or with --notes, not both.")
+    if typed and _FILE_NAME.fullmatch(typed):
+        raise BadInput(f"{typed} looks like a file's name, not a premise. To read it, use: --notes {typed}")
+    return read_text(notes, 4 * LONGEST_PREMISE) if notes else typed
+
+
+def write(request: Request, *, detach: bool, ask: bool) -> None:
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.default_int_handler)
+    if detach and request.driver != "cluster":
+        raise BadInput("--detach leaves a book to the pools, so it needs NOVELQ_REDIS_URL and can't be a rehearsal.")
+    library = Library(request.settings.library)
+    existing = library.open(request.name) if library.has(request.name) else None
+    spec, run = (existing.spec, next_run(request, existing)) if existing else new_book(request)
+    if existing and (status := status_of(existing, time.time(), driven=False)).state == "complete":
+        existing.mend()
+        _conclude(existing, status)
+        return
+    embedded = request.driver == "embedded"
+    driver: Driver = Embedded(request.settings, rehearse=request.rehearse) if embedded else Cluster(request.settings)
+    driver.check(run)
+    if spec.rehearsal:
+        print("This is a rehearsal: no model is called, nothing is spent, and the text is a placeholder.")
+    if existing:
+        _announce_resuming(existing, request, run)
+    elif not spec.rehearsal and not _agreed(request.name, spec, run, ask=ask):
+        print("Nothing was made.")
+        return
+    book = existing or library.create(request.name, spec, run)
+    if detach:
+        driver.start(book, run)
+        print(f"The pools will write it. See: {wording.command('status', book.name)}")
+        return
+    status = _drive(book, run, driver, new=not existing)
+    if not existing and (cause := _false_start(book)):
+        library.discard(book)
+        raise BadInput(f"Can't start {book.name}: {cause}.")
+    _conclude(book, status)
+
+
+def _drive(book: Book, run: Run, driver: Driver, *, new: bool) -> Status:
+    """Follow the book until nothing more will happen by itself."""
+    pace = None if book.spec.rehearsal else _estimate(book.spec, run, _UNSIZED).seconds / _UNSIZED
+    interrupted = False
+    try:
+        driver.start(book, run)
+        with Progress(book.contents.committed, pace) as progress:
+            while True:
+                if notice := driver.tend(book):
+                    progress.say_once(notice)
+                book.refresh()
+                status = status_of(book, time.time(), driven=True)
+                progress.show(status, book.contents)
+                if status.state != "writing" or (new and _false_start(book)):
+                    return status
+                time.sleep(_POLL_SECONDS)
+    except KeyboardInterrupt:
+        interrupted = True
+        raise
+    finally:
+        driver.stop(book, interrupted=interrupted)
+        if interrupted:
+            print(f"\nStopped. Every finished step is saved. To go on: {wording.resume_command(book)}", file=sys.stderr)
+
+
+def _false_start(book: Book) -> str | None:
+    """Why a book that has cost nothing can't begin: a wrong key, model or address."""
+    attempts = book.attempts
+    if book.contents.history.seq or attempts.usage.calls:
+        return None
+    if attempts.halted:
+        return attempts.halted.reason
+    unreachable = [event for event in attempts.troubles(GLOBAL) if event.kind == "unreachable"]
+    return f"{unreachable[-1].reason}. Check the network and the base URL" if len(unreachable) >= 2 else None
+
+
+def _conclude(book: Book, status: Status) -> None:
+    if status.state == "stuck":
+        raise NeedsAuthor("\n".join(wording.stuck_line(book.name, stuck) for stuck in status.stuck))
+    if book.attempts.halted and status.state == "paused":
+        raise NeedsAuthor(f"{book.name} is paused: {book.attempts.halted.reason}. Then: {wording.resume_command(book)}")
+    if status.state == "complete":
+        print(f"{status.title} is complete: {wording.tally(status)}. Its chapters are in {book.path / 'chapters'}.")
+    else:
+        print(f"Paused, since {status.reason}: {wording.tally(status)}. To go on: {wording.resume_command(book)}")
+    if status.rehearsal and status.chapters:
+        real = _estimate(book.spec, book.run, status.chapters)
+        models = " and ".join(dict.fromkeys(status.models.values()))
+        print(f"The text is a placeholder. On {models}, the real book would take {_roughly(real)}.")
+
+
+def _announce_resuming(book: Book, request: Request, run: Run) -> None:
+    print(f"Resuming {book.name} after chapter {book.contents.committed}.")
+    if request.flags.over(request.settings).choices(run.models) != run.models:
+        print("It keeps the models that it had, not those in your settings. To change them, use --model or --effort.")
+
+
+def _agreed(name: str, spec: Spec, run: Run, *, ask: bool) -> bool:
+    language = Language(spec.language)
+    chapters = min(filter(None, (spec.chapters, run.until)), default=None)
+    size = wording.count(chapters, "chapter") if chapters else f"the architect will size it. Each {_UNSIZED} chapters"
+    forecast = _roughly(_estimate(spec, run, chapters or _UNSIZED))
+    print(f"{name}, in {language.name}: {size} of {spec.words:,} {language.unit} will take {forecast}.")
+    if not (ask and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+        return True
+    try:
+        return input("Write it? [y/N] ").strip().lower() in ("y", "yes")
+    except EOFError:
+        return False
+
+
+def _estimate(spec: Spec, run: Run, chapters: int) -> Estimate:
+    return estimate(chapters, spec.words, Language(spec.language), run.window, run.models)
+
+
+def _roughly(forecast: Estimate) -> str:
+    return f"roughly {wording.duration(forecast.seconds)} and {wording.money(forecast.usage)}"

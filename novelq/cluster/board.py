@@ -1,0 +1,90 @@
+"""The board: the attempts in flight, as Redis holds them. All of it can be lost and made again."""
+
+import secrets
+from importlib.resources import files
+from typing import Literal, NamedTuple, cast
+
+from redis import Redis
+
+from novelq.llm.calls import Answer, Brief
+
+LEASE_SECONDS = 3
+RENEW_SECONDS = 0.5
+_KEEP_SECONDS = 7 * 24 * 3600
+_REMEMBER_SECONDS = 600  # that an attempt is closed
+_EPOCH = "novelq:epoch"
+
+State = Literal["posted", "leased", "lapsed", "answered"]
+
+
+class Ticket(NamedTuple):
+    """All that a Celery message carries, so no prose ever shows in a queue, a log or Flower."""
+
+    book: str
+    book_id: str
+    attempt: str
+
+
+class Board:
+    def __init__(self, redis: Redis) -> None:
+        self.redis = redis
+        self._scripts = {
+            name: redis.register_script((files("novelq.cluster") / "scripts" / f"{name}.lua").read_text("utf-8"))
+            for name in ("post", "claim", "renew", "offer", "close")
+        }
+
+    def post(self, ticket: Ticket, brief: Brief) -> bool:
+        return bool(self._run("post", ticket, _KEEP_SECONDS, brief.to_bytes()))
+
+    def claim(self, ticket: Ticket, token: str) -> Brief | None:
+        brief = self._run("claim", ticket, _KEEP_SECONDS, token, LEASE_SECONDS * 1000)
+        return Brief.model_validate_json(cast(bytes, brief)) if brief else None
+
+    def renew(self, ticket: Ticket, token: str) -> bool:
+        return bool(self._run("renew", ticket, _KEEP_SECONDS, token, LEASE_SECONDS * 1000))
+
+    def offer(self, ticket: Ticket, token: str, answer: Answer) -> bool:
+        """Returns whether the worker must still keep the answer."""
+        return bool(self._run("offer", ticket, _KEEP_SECONDS, token, answer.to_bytes()))
+
+    def answer(self, ticket: Ticket) -> Answer | None:
+        answer = self.redis.hget(_keys(ticket)[0], "answer")
+        return Answer.model_validate_json(answer) if answer else None
+
+    def close(self, ticket: Ticket, why: Literal["recorded", "withdrawn", "dead"]) -> bool:
+        return bool(self._run("close", ticket, _REMEMBER_SECONDS, why))
+
+    def states(self, book: str, book_id: str) -> dict[str, State]:
+        """Every attempt of the book that is on the board."""
+        members = cast(set[bytes], self.redis.smembers(_keys(Ticket(book, book_id, ""))[2]))
+        attempts = [member.decode() for member in members]
+        with self.redis.pipeline() as pipeline:
+            for attempt in attempts:
+                record, lease, _ = _keys(Ticket(book, book_id, attempt))
+                pipeline.hkeys(record)
+                pipeline.exists(lease)
+            replies = pipeline.execute()
+        return {
+            attempt: "answered"
+            if b"answer" in held
+            else "leased"
+            if live
+            else "lapsed"
+            if b"holder" in held
+            else "posted"
+            for attempt, held, live in zip(attempts, replies[::2], replies[1::2], strict=True)
+        }
+
+    def epoch(self) -> object:
+        """A value that changes whenever Redis loses its data."""
+        self.redis.set(_EPOCH, secrets.token_hex(8), nx=True)
+        return self.redis.get(_EPOCH)
+
+    def _run(self, script: str, ticket: Ticket, *arguments: str | bytes | int) -> object:
+        return self._scripts[script](keys=_keys(ticket), args=[ticket.attempt, *arguments])
+
+
+def _keys(ticket: Ticket) -> list[str]:
+    """A copy of a book has its id, and another library's book may have its name, so both are in the keys."""
+    book = f"novelq:book:{ticket.book}:{ticket.book_id}"
+    return [f"{book}:attempt:{ticket.attempt}", f"{book}:lease:{ticket.attempt}", f"{book}:attempts"]

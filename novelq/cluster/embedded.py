@@ -1,0 +1,82 @@
+"""The same tasks and canvas in one process, on Celery's memory transport and an in-process Redis. It opens no port."""
+
+import logging
+import threading
+import time
+from contextlib import suppress
+
+from celery import signals
+from fakeredis import FakeRedis, FakeServer
+
+from novelq.cluster import canvas, tasks
+from novelq.cluster.board import Board, Ticket
+from novelq.cluster.caller import Caller
+from novelq.cluster.coordinator import Coordinator
+from novelq.errors import NovelqError
+from novelq.flow import operations
+from novelq.flow.record import record
+from novelq.llm.models import Models
+from novelq.store.library import Library
+
+_SPARE_SLOTS = 4  # for the work on arcs and volumes, beside a window of chapters
+_TEND_SECONDS = 0.25
+
+
+class EmbeddedRun:
+    """One book's pools. No worker here can die alone, so there is nothing for a sweep to recover."""
+
+    def __init__(self, library: Library, name: str, models: Models) -> None:
+        self._name = name
+        self._failures: list[BaseException] = []
+        self._tended = 0.0
+        self._app = canvas.make_app("memory://")
+        self._app.conf.update(
+            broker_transport_options={"polling_interval": 0.005},
+            worker_prefetch_multiplier=0,
+            worker_enable_remote_control=False,
+        )
+        self._board = Board(FakeRedis(server=FakeServer()))
+        self._coordinator = Coordinator(self._app, self._board, library, "embedded")
+        tasks.serve_books(self._app, self._coordinator)
+        tasks.serve_models(self._app, Caller(self._board, models))
+
+    def start(self, window: int) -> None:
+        for library in ("celery", "kombu"):  # a failure is raised by `tend`, and said once
+            logging.getLogger(library).setLevel(logging.CRITICAL + 1)
+        signals.task_failure.connect(self._on_failure)
+        self._app.finalize()
+        for pool in canvas.POOLS:
+            ready = threading.Event()
+            worker = self._app.WorkController(
+                hostname=f"{pool}@embedded",
+                queues=[pool],
+                concurrency=1 if pool == canvas.COORDINATOR else window + _SPARE_SLOTS,
+                without_mingle=True,
+                without_gossip=True,
+                without_heartbeat=True,
+                ready_callback=lambda _, ready=ready: ready.set(),
+            )
+            threading.Thread(target=worker.start, name=pool, daemon=True).start()
+            if not ready.wait(60):  # the app has one selection of queues, which the next pool changes
+                raise NovelqError(f"The {pool} pool did not start.")
+
+    def tend(self) -> None:
+        """Call often. Starts what has become ready through time or another process, and raises what went wrong."""
+        if self._failures:
+            raise self._failures[0]
+        if time.monotonic() - self._tended >= _TEND_SECONDS:
+            self._coordinator.advance(self._name)
+            self._tended = time.monotonic()
+
+    def stop(self) -> None:
+        """Record the answers that have come, and close the rest. The process ends after this."""
+        book = self._coordinator.book(self._name)
+        with suppress(NovelqError, OSError), book.transaction():
+            self._coordinator.stopped = True
+            for attempt in self._board.states(book.name, book.spec.id):
+                if answer := self._board.answer(Ticket(book.name, book.spec.id, attempt)):
+                    record(book, attempt, answer, time.time())
+            operations.interrupt(book)
+
+    def _on_failure(self, exception: BaseException, **_: object) -> None:
+        self._failures.append(exception)

@@ -1,0 +1,76 @@
+"""Where a book stands, for people and for programs."""
+
+from typing import Literal
+
+from novelq.flow.guard import Holdup, survey
+from novelq.store.book import Book
+from novelq.story.shape import GLOBAL, Role, chapter_of
+from novelq.story.usage import Usage
+from novelq.story.values import Value
+
+
+class Call(Value):
+    scope: str
+    step: str
+    since: str
+
+
+class Status(Value):
+    name: str
+    title: str | None
+    state: Literal["writing", "paused", "stuck", "complete"]
+    reason: str | None  # why it is paused
+    chapters: int  # 0 until the architect has sized the book
+    committed: int
+    drafted: int  # written, and not yet committed
+    length: int
+    unit: str
+    language: str
+    window: int
+    until: int | None
+    rehearsal: bool
+    models: dict[Role, str]
+    in_flight: list[Call]
+    waiting: list[Holdup]
+    stuck: list[Holdup]
+    usage: Usage
+
+
+def status_of(book: Book, now: float, *, driven: bool) -> Status:
+    """`driven` says whether anything is running the book. The cluster keeps its books while it is down."""
+    contents, run, attempts = book.contents, book.run, book.attempts
+    outlook = survey(book, now)
+    alive = driven or run.driver == "cluster"
+    state: Literal["writing", "paused", "stuck", "complete"] = "paused"
+    reason = None
+    if not (attempts.open or outlook.ready or outlook.waiting):
+        state = "stuck" if outlook.stuck else "complete" if contents.committed == contents.chapters else "paused"
+        reason = f"it has reached chapter {run.until}, as asked" if state == "paused" else None
+    elif attempts.halted and not (alive and attempts.open):
+        reason = attempts.halted.reason
+    elif run.paused or not alive:
+        reason = "it was stopped"
+    else:
+        state = "writing"
+    in_window = range(contents.committed + 1, contents.history.furthest + 1)
+    calls = sorted(attempts.open.values() if alive else (), key=lambda sent: chapter_of(sent.scope) or 0)
+    return Status(
+        name=book.name,
+        title=contents.foundation.title if contents.has(GLOBAL, "foundation") else None,
+        state=state,
+        reason=reason,
+        chapters=contents.chapters,
+        committed=contents.committed,
+        drafted=sum(contents.version(chapter) is not None for chapter in in_window),
+        length=contents.history.length,
+        unit=contents.language.unit,
+        language=contents.language.tag,
+        window=run.window,
+        until=run.until,
+        rehearsal=book.spec.rehearsal,
+        models={role: choice.model for role, choice in run.models.items()},
+        in_flight=[Call(scope=sent.scope, step=sent.step, since=sent.at) for sent in calls],
+        waiting=outlook.waiting,
+        stuck=outlook.stuck,
+        usage=attempts.usage,
+    )

@@ -1,0 +1,27 @@
+"""A chapter's entry into the book. It needs no model; its basis is the check that it passed."""
+
+from collections.abc import Sequence
+
+from novelq.steps.step import Step
+from novelq.store.records import PendingCommit
+
+
+class Commit(Step):
+    name = "commit"
+
+    def inputs(self) -> Sequence[str]:
+        return [self.version.text_digest, self.version.facts_digest]
+
+    def payload(self) -> PendingCommit:
+        assert self.basis, "nothing is committed without a check"
+        return PendingCommit(
+            stage="started",
+            chapter=self.chapter,
+            key=self.key,
+            check=self.basis,
+            expected=None,
+            title=self.entry.title,
+            text=self.version.text,
+            facts=self.version.facts,
+            length=self.contents.language.length(self.version.text),
+        )

@@ -1,0 +1,109 @@
+"""What every step has: a scope, a name, and a key."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cached_property
+from typing import ClassVar, TypeVar
+
+from novelq.errors import Miss
+from novelq.store.contents import Contents
+from novelq.store.version import Version
+from novelq.story.plans import Entry
+from novelq.story.replies import read_value
+from novelq.story.shape import Role, Span, chapter_of
+from novelq.story.values import Value, digest
+
+V = TypeVar("V", bound=Value)
+
+
+class Step(ABC):
+    name: ClassVar[str]
+
+    def __init__(self, contents: Contents, scope: str, basis: str | None = None) -> None:
+        self.contents = contents
+        self.scope = scope
+        self.basis = basis  # the key of the check that called for this step, if one did
+
+    @abstractmethod
+    def inputs(self) -> Sequence[str]:
+        """The declared inputs. Prompt wording, the model and merely helpful context stay out."""
+
+    def take(self) -> int:
+        return len(self.contents.history.takes(self.scope, self.name))
+
+    @cached_property
+    def key(self) -> str:
+        inputs = digest("\n".join([*map(digest, self.inputs()), str(self.take())]))
+        return digest("\n".join([self.contents.spec.id, self.scope, self.name, inputs]))[-32:]
+
+    @property
+    def label(self) -> str:
+        return f"{self.scope}/{self.name}"
+
+    @property
+    def span(self) -> Span:
+        return self.contents.span(self.scope)
+
+    @property
+    def chapter(self) -> int:
+        chapter = chapter_of(self.scope)
+        assert chapter, f"{self.label} is not a chapter's step"
+        return chapter
+
+    @property
+    def entry(self) -> Entry:
+        entry = self.contents.entry(self.chapter)
+        assert entry, f"{self.label} was routed before its outline"
+        return entry
+
+    @property
+    def version(self) -> Version:
+        version = self.contents.version(self.chapter)
+        assert version, f"{self.label} was routed before its draft"
+        return version
+
+    def digest_of(self, scope: str, step: str) -> str:
+        checkpoint = self.contents.history.latest(scope, step)
+        assert checkpoint, f"{self.label} was routed before {scope}/{step}"
+        return checkpoint.digest
+
+
+class ModelStep(Step):
+    """A step that is one call to a model. Its prompt is prompts/NAME.md.j2."""
+
+    role: ClassVar[Role]
+    answer: ClassVar[type[Value] | None]  # None for prose
+
+    @abstractmethod
+    def material(self) -> Mapping[str, object]:
+        """What the template is filled with."""
+
+    @abstractmethod
+    def accept(self, reply: str) -> bytes:
+        """The artifact that this reply makes. Raises Miss."""
+
+    def order(self) -> Mapping[str, object]:
+        """The numbers that the answer must keep to."""
+        return {}
+
+    def longest(self) -> int:
+        """Tokens that no good answer would pass."""
+        return 8000
+
+    def read(self, reply: str, kind: type[V]) -> V:
+        """The reply as a value whose words are in the book's language."""
+        value = read_value(reply, kind)
+        self.require_language(" ".join(_words(value.model_dump())))
+        return value
+
+    def require_language(self, text: str) -> None:
+        if not self.contents.language.fits(text):
+            raise Miss(f"it wasn't in {self.contents.language.name}")
+
+
+def _words(data: object) -> Iterator[str]:
+    if isinstance(data, str):
+        yield data
+    elif isinstance(data, dict | list):
+        for item in data.values() if isinstance(data, dict) else data:
+            yield from _words(item)

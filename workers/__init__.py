@@ -1,0 +1,1 @@
+"""One module for each pool, for the stock `celery -A workers.POOL worker`."""
