@@ -31,6 +31,7 @@ def read_value(reply: str, kind: type[V]) -> V:
         rest = rest[opening.start() :]
         try:
             data, size, rest = _decode(rest)
+            json.dumps(data, ensure_ascii=False).encode()  # fails on half a surrogate pair, which can't be stored
             found = kind.model_validate(data)
         except json.JSONDecodeError as error:
             if error.pos >= len(error.doc) or error.msg.startswith("Unterminated"):

@@ -9,6 +9,7 @@ _THOUGHT = "(?:think|thinking|reasoning)"
 _PAIRED = re.compile(rf"<({_THOUGHT})>.*?(?:</\1>|\Z)", re.DOTALL | re.IGNORECASE)
 _CLOSING = re.compile(rf"</{_THOUGHT}>", re.IGNORECASE)
 
+_FENCED = re.compile(r"^```\w*\n(.*)\n```$", re.DOTALL | re.MULTILINE)
 _MARKS = " \t*_#>[]()（）【】—–-"
 _FRAME = re.compile(r"```\w*|</?(?:chapter|prose|draft|answer|text)>|[-*_=—\s]*", re.IGNORECASE)
 _NUMBER = r"(?:\d+|[ivxlc]+\b|(?:(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand|"
@@ -24,17 +25,19 @@ _GREETING = re.compile(
     re.IGNORECASE,
 )
 _PRESENTING = re.compile(
-    r"(?:here(?:['’]s| is| are| you go)|below is|the following is"
-    r"|i(?:['’]ve|['’]ll| have| will) (?:now )?(?:writ|draft))"
-    r".*\b(?:chapter|draft|prose|as requested|you (?:asked|requested))\b"
-    r"|(?:以下|下面|这是|我[来将已]|现在|[为给][你您]).*(?:第.{1,8}章|本章|这一章|正文|章节|初稿|草稿)",
+    r"(?:here(?:['’]s| is| are)|below is|the following is|i(?:['’]ve|['’]ll| have| will) (?:now )?(?:writ|draft)\w*)"
+    r"(?: [\w'’-]+){0,5}? \W*(?:chapter|draft|prose|as requested|you (?:asked|requested))\b"
+    r"|(?:以下|下面|这是|我[来将已]|现在|[为给][你您]).*(?:第.{1,8}章|本章|这一章|正文|章节|初稿|草稿)"
+    r"|(?:以下|下面)是.*[:：]$",
     re.IGNORECASE,
 )
 _PARTING = re.compile(
-    r"(?:would you like|do you want|shall i|should i|want me to|(?:please )?let me know"
-    r"|if you(?:['’]d| would)? (?:like|want)"
-    r"|feel free|i hope|hope (?:this|you)|i can )"
-    r".*\b(?:chapters?|draft|continue|revis\w+|adjust\w*|any changes|edits|tweaks?|feedback|this helps)\b"
+    r"(?:would you like|do you want|want me to|(?:please |just )?let me know|if you(?:['’]d| would)? (?:like|want)"
+    r"|feel free|happy to)"
+    r".*\b(?:chapters?|draft|continue|keep going|revis\w+|adjust\w*|changes|change anything|edits|tweaks?|feedback)\b"
+    r"|(?:shall|should) i (?:continue|proceed|go on|keep going|move on|write)(?:\?|.*\bchapter\b)"
+    r"|i can (?:also )?(?:continue|revise|expand|adjust|write).*\b(?:chapter|if you)\b"
+    r"|(?:i )?hope (?:this|you)\b.*\b(?:chapter|draft|helps|meets your)\b"
     r"|(?:word count|length)\s*:\W*(?:about|approx\w*)?\W*\d|(?:about |approx\w*\.? |~)?[\d,]+ words\W*$"
     r"|(?:end of chapter.{0,20}|to be continued\W*)$"
     r"|(?:如果|如需|如有|若需|需要我|是否|要不要|希望|请告诉我|[你您](?:想|希望|需要))"
@@ -64,7 +67,11 @@ def paragraphs(text: str) -> str:
 
 
 def bare_prose(reply: str, title: str) -> str:
-    lines = [line.strip() for line in without_thoughts(reply).splitlines()]
+    reply = without_thoughts(reply)
+    fenced = _FENCED.search(reply)
+    if fenced and len(fenced[1]) * 2 > len(reply) and len(reply) - len(fenced[1]) < 2 * _LONGEST_TALK:
+        reply = fenced[1]
+    lines = [line.strip() for line in reply.splitlines()]
     start, end = 0, len(lines)
     while start < end and _is_preamble(lines[start], title):
         start += 1
@@ -79,7 +86,9 @@ def _is_preamble(line: str, title: str) -> bool:
     words = line.strip(_MARKS)
     if len(words) > _LONGEST_TALK:
         return False
-    if _NUMBERED.match(words) or letters(re.sub(r"(?i)^(?:title|标题)[:：]", "", words)) == letters(title):
+    if (numbered := _NUMBERED.match(words)) and not words[numbered.end() :].endswith((".", "。")):
+        return True
+    if letters(re.sub(r"(?i)^(?:title|标题)[:：]", "", bare_title(words))) == letters(title):
         return True
     greeting = _GREETING.match(words)
     rest = words[greeting.end() :] if greeting else words

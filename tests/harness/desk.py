@@ -1,0 +1,123 @@
+"""A real book on disk, driven one answer at a time, with no Celery and no HTTP."""
+
+import json
+
+from novelq.flow import operations
+from novelq.flow.gate import release
+from novelq.flow.record import record
+from novelq.flow.status import status_of
+from novelq.llm.calls import Answer
+from novelq.settings import Settings
+from novelq.simulator.answers import answer
+from novelq.store.library import Library
+from novelq.store.records import Run, Spec
+from novelq.story.usage import Usage
+
+PREMISE = "A lighthouse keeper inherits a debt."
+
+
+def reply(brief, fault=None):
+    return answer(brief.label, f"{brief.system}\n\n{brief.user}", fault)
+
+
+def changed(brief, **fields):
+    """The simulator's JSON answer, with some of its fields replaced."""
+    return json.dumps(json.loads(reply(brief)) | fields, ensure_ascii=False)
+
+
+def finding(kind, quote="", problem="It can't be so."):
+    return {"kind": kind, "quote": quote, "problem": problem, "fix": ""}
+
+
+def chapter_in(brief):
+    return brief.user.rpartition("<chapter>\n")[2].partition("\n</chapter>")[0]
+
+
+def revision(brief, find, replace, **facts):
+    unchanged = dict.fromkeys(json.loads(reply(brief))["facts"])
+    return json.dumps({"edits": [{"find": find, "replace": replace}], "facts": unchanged | facts})
+
+
+def script(faults):
+    """Answers from {label: how}, where how is a simulator's fault, a function of the brief, or a list of those."""
+    left = {label: list(how) if isinstance(how, list) else how for label, how in faults.items()}
+
+    def respond(brief):
+        how = left.get(brief.label, left.get(brief.label.partition("/")[2]))
+        if isinstance(how, list):
+            how = how.pop(0) if how else None
+        return how(brief) if callable(how) else reply(brief, how)
+
+    return respond
+
+
+class Desk:
+    def __init__(self, root, *, name="tide", chapters=3, window=4, words=120, language="en", until=None, id="b00c"):  # noqa: A002
+        self.library = Library(root)
+        spec = Spec(id=id, premise=PREMISE, language=language, chapters=chapters, words=words, rehearsal=False)
+        run = Run(driver="embedded", window=window, until=until, models=Settings().choices({}))
+        self.book = self.library.create(name, spec, run)
+        self.now = 0.0
+        self.flying = {}  # attempt: brief
+        self.briefs = []
+        self.commit_ready = False
+        self.turn()
+
+    @property
+    def contents(self):
+        return self.book.contents
+
+    @property
+    def status(self):
+        return status_of(self.book, self.now, driven=True)
+
+    def asked(self, label):
+        return [brief for brief in self.briefs if label in (brief.label, brief.label.partition("/")[2])]
+
+    def steps(self, scope):
+        return [checkpoint.step for checkpoint in self.contents.history.trail(scope)]
+
+    def attempt(self, label):
+        return next(attempt for attempt, brief in self.flying.items() if brief.label == label)
+
+    def turn(self, change=lambda: None):
+        with self.book.transaction():
+            change()
+            dispatch = release(self.book, self.now)
+        for attempt in dispatch.withdrawn:
+            self.flying.pop(attempt, None)
+        for event, brief in dispatch.sent:
+            self.flying[event.attempt] = brief
+            self.briefs.append(brief)
+        self.commit_ready = dispatch.commit
+
+    def answer(self, attempt, given):
+        if isinstance(given, str):
+            given = Answer(outcome="answered", text=given, usage=Usage(calls=1, cost_usd=0.01))
+        self.flying.pop(attempt, None)
+        self.turn(lambda: record(self.book, attempt, given, self.now))
+
+    def commit(self):
+        self.turn(lambda: operations.commit(self.book, self.now))
+
+    def reopen(self, **run):
+        """As after kill -9 and the same command."""
+        self.book = self.library.open(self.book.name)
+        self.flying.clear()
+        self.turn(lambda: operations.resume(self.book, self.book.run.model_copy(update=run)))
+
+    def requeue(self, chapter=None):
+        self.turn(lambda: operations.requeue(self.book, chapter, self.now))
+
+    def run(self, faults=None, *, hold=(), stop=lambda: False):
+        """Answer in the order asked, except the steps on hold, until there is nothing more to do."""
+        respond = script(faults or {})
+        for _ in range(5000):
+            attempt = next((attempt for attempt, brief in self.flying.items() if brief.label not in hold), None)
+            if stop() or not (attempt or self.commit_ready):
+                return self
+            if self.commit_ready:
+                self.commit()
+            else:
+                self.answer(attempt, respond(self.flying[attempt]))
+        raise AssertionError("the book never came to rest")

@@ -1,0 +1,85 @@
+import pytest
+
+from novelq.story.wrapping import bare_prose, bare_title
+
+PROSE = "The lamp was out.\n\n* * *\n\nShe climbed anyway."
+
+
+@pytest.mark.parametrize(
+    "before",
+    [
+        "<think>Plan the scene.</think>",
+        "First I should plan.\n</think>",
+        "Here is chapter 5:",
+        "Sure! Here’s the draft of Chapter Five, as requested.\n\n---",
+        "Certainly!",
+        "# Chapter 5: The Dark Tower",
+        "**Chapter Twenty-One**\n\nThe Dark Tower",
+        "CHAPTER V",
+        "Title: The Dark Tower",
+        "《The Dark Tower》",
+        "好的，以下是第五章的正文：",
+        "第五章 黑塔",
+        "第5章",
+        "```markdown",
+    ],
+)
+def test_thoughts_greetings_and_titles_are_taken_off_the_front(before):
+    assert bare_prose(f"{before}\n\n{PROSE}", "The Dark Tower") == PROSE
+
+
+@pytest.mark.parametrize(
+    "after",
+    [
+        "Would you like me to continue with chapter 6?",
+        "---\n\nLet me know if you'd like any changes!",
+        "*(Word count: 3,012)*",
+        "[End of Chapter 5]",
+        "To be continued...",
+        "（本章完）",
+        "如果需要，我可以继续写下一章。",
+        "（全文约3000字）",
+        "```",
+        "<think>Was that long enough",
+    ],
+)
+def test_offers_and_counts_are_taken_off_the_end(after):
+    assert bare_prose(f"{PROSE}\n\n{after}", "The Dark Tower") == PROSE
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "Here is what my mother knew about the sea:",
+        "Sure, he had a boat.",
+        "Of course.",
+        "“Would you like me to continue?” she asked.",
+        "Should I continue down the stairs, or go back for the lamp?",
+        "I can feel the draft under the door even now.",
+        "Here is the room, and the draft that never left it.",
+        "Chapter and verse, he gave her the lot.",
+        "Chapter 11 bankruptcy had a smell, and the office had it.",
+        "I hope he drowned.",
+        "第一回合，他就输了。",
+        "这是他第一次出海。",
+        "如果明天还下雨，她就不走了。",
+    ],
+)
+def test_prose_that_only_resembles_wrapping_is_kept(line):
+    text = f"{line}\n\n{PROSE}\n\n{line}"
+    assert bare_prose(text, "The Dark Tower") == text
+
+
+def test_paragraphs_are_set_apart_alike_however_they_came():
+    assert (
+        bare_prose("\u3000\u3000灯灭了。\r\n\u3000\u3000她还是上去了。\x1b\r\n", "塔") == "灯灭了。\n\n她还是上去了。"
+    )
+    assert bare_prose("He sang:\n\n\n\nOne line\nand another", "Song") == "He sang:\n\nOne line\nand another"
+
+
+@pytest.mark.parametrize(
+    ("given", "title"),
+    [("Chapter 5: Low Water", "Low Water"), ("第十二章 退潮", "退潮"), ("Chapter 5", "Chapter 5"), ("1953", "1953")],
+)
+def test_a_title_loses_the_number_that_a_model_put_on_it(given, title):
+    assert bare_title(given) == title
