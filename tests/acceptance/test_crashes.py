@@ -14,7 +14,8 @@ WRITE = ("write", "tide", PREMISE, "--words", 100)
 # Runs novelq, and kills it at its first use of the disk after chapter 2's commit has reached a stage.
 KILLED_AT_STAGE = """
 import json, os, signal, sys, threading
-stage, pending, inside = sys.argv.pop(1), os.environ["NOVELQ_LIBRARY"] + "/tide/meta/pending_commit.json", threading.local()
+stage, inside = sys.argv.pop(1), threading.local()
+pending = os.environ["NOVELQ_LIBRARY"] + "/tide/meta/pending_commit.json"
 def watch(event, arguments):
     if event in ("open", "os.remove") and not getattr(inside, "yes", False):
         inside.yes = True

@@ -4,7 +4,10 @@ from novelq.errors import Miss
 from novelq.story.editing import ArcSummary
 from novelq.story.replies import read_value
 
-WHOLE = '{"summary": "The tide turns.", "cast": [{"name": "Ada", "standing": "Ashore."}, {"name": "Bo", "standing": "At sea."}]}'
+WHOLE = (
+    '{"summary": "The tide turns.", '
+    '"cast": [{"name": "Ada", "standing": "Ashore."}, {"name": "Bo", "standing": "At sea."}]}'
+)
 
 
 @pytest.mark.parametrize(
