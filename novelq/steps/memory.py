@@ -9,9 +9,9 @@ from novelq.store.contents import Contents
 from novelq.store.scratchpad import Scratchpad
 from novelq.story.editing import ArcSummary, Review, Verdict, VolumeSummary
 from novelq.story.ledgers import Ledgers
-from novelq.story.measures import clip, letters, within
+from novelq.story.measures import abridge, letters, within
 
-_SUMMARY = 350  # each
+_SUMMARY = 400  # each
 _CHAPTERS = 2400
 _CAST = 400
 _STATES = 1200
@@ -87,16 +87,16 @@ def _summaries(contents: Contents, scratchpad: Scratchpad) -> Iterator[str]:
             summary = contents.artifacts.value(checkpoint, ArcSummary).summary
         else:
             summary = contents.artifacts.value(checkpoint, VolumeSummary).summary
-        yield f"Chapters {span.first} to {span.last}: {clip(summary, _SUMMARY)}"
+        yield f"Chapters {span.first} to {span.last}: {abridge(summary, _SUMMARY)}"
 
 
 def _recap(contents: Contents, chapter: int) -> str | None:
     version = contents.version(chapter)
     if version and version.read:
-        return f"Chapter {chapter}: {clip(version.facts.summary, _SUMMARY)}"
+        return f"Chapter {chapter}: {abridge(version.facts.summary, _SUMMARY)}"
     if not (entry := contents.entry(chapter)):
         return None
-    return f"Chapter {chapter} (as outlined): {clip(' '.join([*entry.events, entry.closing]), _SUMMARY)}"
+    return f"Chapter {chapter} (as outlined): {abridge(' '.join([*entry.events, entry.closing]), _SUMMARY)}"
 
 
 def _cast(ledgers: Ledgers, stage: _Stage) -> Iterator[str]:

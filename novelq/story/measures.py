@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Iterable
 
 _SENTENCE = re.compile(r"[^.!?。！？\n]+")
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ELLIPSIS = re.compile(r"…+|\.{3,}")
 _NOT_PROSE = re.compile(r"""^\s*(?:#|[*•] |\d+[.)] |[{}]|"\w+":|<\/?\w+>).*""", re.MULTILINE)
@@ -33,6 +34,15 @@ def clip(text: str, budget: int) -> str:
     while (size := tokens(text)) > budget:
         text = text[: len(text) * budget // size]
     return text
+
+
+def abridge(text: str, budget: int) -> str:
+    """The text within the budget of tokens. What is dropped is the middle, since the end says how things stand."""
+    if tokens(text) <= budget:
+        return text
+    sentences = _SENTENCE_END.split(text)
+    last = within(reversed(sentences), budget // 2)[::-1]
+    return " ".join([*(within(sentences, budget // 2) or [clip(text, budget // 2)]), "…", *last])
 
 
 def opening(text: str, budget: int) -> str:

@@ -133,7 +133,7 @@ def test_a_bad_manifest_is_rebuilt_and_the_next_brief_carries_its_files_names_an
     for name in rebuilt["scratchpad_files"]:
         held = json.loads((book.book.path / name).read_text("utf-8"))
         assert name in prompt
-        assert held.get("summary", "")[:300] in prompt
+        assert held.get("summary", "")[:200] in prompt
         if "synopsis" in held:
             assert all(lead["name"] in prompt for lead in held["cast"])
     assert all(state.value in prompt for state in book.contents.version(15).facts.states[-1:])

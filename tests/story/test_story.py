@@ -6,7 +6,7 @@ from novelq.errors import BadInput
 from novelq.story.facts import Facts
 from novelq.story.language import Language
 from novelq.story.ledgers import Ledgers
-from novelq.story.measures import ending, is_looping, is_prose, quotes, tokens
+from novelq.story.measures import abridge, ending, is_looping, is_prose, quotes, tokens
 from novelq.story.plans import Part
 from novelq.story.shape import fit
 
@@ -70,6 +70,12 @@ def test_a_quote_is_found_despite_punctuation_but_not_despite_words():
 def test_an_ending_is_whole_paragraphs_within_its_budget():
     assert ending("One two three.\n\nFour five six.\n\nSeven.", 9) == "Four five six.\n\nSeven."
     assert tokens(ending("潮" * 500, 100)) == 100
+
+
+def test_a_long_summary_loses_whole_sentences_from_its_middle():
+    summary = " ".join(f"On day {day} she rowed." for day in range(10, 50))
+    assert abridge(summary, 16) == "On day 10 she rowed. … On day 49 she rowed."
+    assert abridge(summary, 400) == summary
 
 
 def test_later_facts_leave_earlier_ledgers_as_they_were():
