@@ -6,7 +6,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
-_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
+_CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 
 
 class Value(BaseModel):
@@ -21,7 +21,7 @@ def digest(content: bytes | str) -> str:
 
 
 def printable(text: str) -> str:
-    """Drop control characters, which could drive a terminal. Newlines and tabs stay."""
+    """Drop colour codes and control characters, which could drive a terminal. Newlines and tabs stay."""
     return _CONTROL.sub("", text)
 
 
