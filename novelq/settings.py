@@ -40,16 +40,16 @@ def _address(*schemes: str) -> AfterValidator:
 
 
 ModelName = Annotated[str, AfterValidator(_model_name)]
-Effort = Annotated[Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"], AnyCase]
+Effort = Annotated[Literal["default", "none", "minimal", "low", "medium", "high", "xhigh", "max"], AnyCase]
 Window = Annotated[int, Field(ge=1, le=128)]
 Words = Annotated[int, Field(ge=50, le=20_000)]
 
 
 class Choice(Value):
-    """The model that plays a role. Without an effort, the provider's default holds."""
+    """The model that plays a role."""
 
     model: ModelName = DEFAULT_MODEL
-    effort: Effort | None = None
+    effort: Effort = "default"  # the provider's
 
 
 class Settings(Value):

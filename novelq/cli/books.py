@@ -97,7 +97,8 @@ def requeue(name: str, chapter: int | None) -> None:
 
 def export(name: str, target: Path) -> None:
     book = _library().open(name)
-    exporting.export(book, target)
+    for chapter in exporting.export(book, target):
+        print(f"The file of chapter {chapter} is missing or empty, so its committed text was used.")
     print(f"Exported {book.contents.committed} of {book.contents.chapters} chapters to {target}.")
 
 

@@ -18,7 +18,7 @@ _PATIENCE_SECONDS = 5
 
 
 class Driver(Protocol):
-    def check(self, run: Run) -> None:
+    def check(self, run: Run, before: Run | None) -> None:
         """Raise BadInput for whatever can be known to be wrong before the book is touched."""
 
     def start(self, book: Book, run: Run) -> None: ...
@@ -40,18 +40,19 @@ class Embedded:
         else:
             self._models = Models(endpoints.from_settings(settings))
 
-    def check(self, run: Run) -> None:
+    def check(self, run: Run, before: Run | None) -> None:
         models = {choice.model for choice in run.models.values()}
         for model in sorted(models):
             if lack := self._models.lack(model):
                 raise BadInput(f"Can't write: {lack}, or try novelq with no key by adding --rehearse.")
-        # The first call tries the architect's model. The others would be tried only after money was spent.
-        for model in sorted(models - {run.models["architect"].model}):
+        # A new book's first call tries the architect's model. Any other would fail only after it had done harm.
+        tried = before.models.values() if before else [run.models["architect"]]
+        for model in sorted(models - {choice.model for choice in tried}):
             if objection := self._models.objection(model):
                 raise BadInput(f"Can't write: {objection}.")
 
     def start(self, book: Book, run: Run) -> None:
-        if not (wheel := book.take_wheel(patience=0.5)):  # `status` holds it for an instant
+        if not (wheel := book.take_wheel(patience=1.5)):  # a coordinator takes a second to let go
             raise _already_running(book)
         self._held.callback(wheel.release)
         with book.transaction():
@@ -76,7 +77,7 @@ class Cluster:
         self._settings = settings
         self._last_driven: float | None = None
 
-    def check(self, run: Run) -> None:
+    def check(self, run: Run, before: Run | None) -> None:
         from novelq.cluster.pools import require_redis
 
         require_redis(self._settings)

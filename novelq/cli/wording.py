@@ -49,7 +49,8 @@ def subject(scope: str) -> str:
 def stuck_line(name: str, stuck: Holdup) -> str:
     chapter = chapter_of(stuck.scope)
     remedy = command("requeue", name, f"--chapter {chapter}" if chapter else "--stuck")
-    return f"{subject(stuck.scope)} is stuck: {stuck.reason}. Try: {remedy}"
+    afresh = " (or another premise, under a new name)" if stuck.scope == GLOBAL else ""
+    return f"{subject(stuck.scope)} is stuck: {stuck.reason}. Try: {remedy}{afresh}"
 
 
 def waiting_line(waiting: Holdup) -> str:

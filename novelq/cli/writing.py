@@ -47,12 +47,12 @@ def write(request: Request, *, detach: bool, ask: bool) -> None:
         return
     embedded = request.driver == "embedded"
     driver: Driver = Embedded(request.settings, rehearse=request.rehearse) if embedded else Cluster(request.settings)
-    driver.check(run)
+    driver.check(run, existing.run if existing else None)
     if spec.rehearsal:
         print("This is a rehearsal: no model is called, nothing is spent, and the text is a placeholder.")
-    if existing:
-        _announce_resuming(existing, request, run)
-    elif not spec.rehearsal and not _agreed(request.name, spec, run, ask=ask):
+    if request.flags.over(request.settings).choices(run.models) != run.models:
+        print("The book keeps the models that it had, not those in your settings. To change them, use --model.")
+    if not existing and not spec.rehearsal and not _agreed(request.name, spec, run, ask=ask):
         print("Nothing was made.")
         return
     book = existing or library.create(request.name, spec, run)
@@ -73,6 +73,8 @@ def _drive(book: Book, run: Run, driver: Driver, *, new: bool) -> Status:
     interrupted = False
     try:
         driver.start(book, run)
+        if not new:
+            print(f"Resuming {book.name} with {wording.count(book.contents.committed, 'chapter')} committed.")
         with Progress(book.contents.committed, pace) as progress:
             while True:
                 if notice := driver.tend(book):
@@ -98,8 +100,11 @@ def _false_start(book: Book) -> str | None:
     if book.contents.history.seq or attempts.usage.calls:
         return None
     if attempts.halted:
-        return attempts.halted.reason
-    unreachable = [event for event in attempts.troubles(GLOBAL) if event.kind == "unreachable"]
+        return f"the simulator has no model {attempts.halted.model}" if book.spec.rehearsal else attempts.halted.reason
+    troubles = attempts.troubles(GLOBAL)
+    if troubles and troubles[-1].kind == "refused":
+        return troubles[-1].reason
+    unreachable = [event for event in troubles if event.kind == "unreachable"]
     return f"{unreachable[-1].reason}. Check the network and the base URL" if len(unreachable) >= 2 else None
 
 
@@ -118,24 +123,21 @@ def _conclude(book: Book, status: Status) -> None:
         print(f"The text is a placeholder. On {models}, the real book would take {_roughly(real)}.")
 
 
-def _announce_resuming(book: Book, request: Request, run: Run) -> None:
-    print(f"Resuming {book.name} after chapter {book.contents.committed}.")
-    if request.flags.over(request.settings).choices(run.models) != run.models:
-        print("It keeps the models that it had, not those in your settings. To change them, use --model or --effort.")
-
-
 def _agreed(name: str, spec: Spec, run: Run, *, ask: bool) -> bool:
     language = Language(spec.language)
-    chapters = min(filter(None, (spec.chapters, run.until)), default=None)
-    size = wording.count(chapters, "chapter") if chapters else f"the architect will size it. Each {_UNSIZED} chapters"
-    forecast = _roughly(_estimate(spec, run, chapters or _UNSIZED))
+    size = (
+        wording.count(spec.chapters, "chapter")
+        if spec.chapters
+        else f"the architect sizes it. Each {_UNSIZED} chapters"
+    )
+    forecast = _roughly(_estimate(spec, run, spec.chapters or _UNSIZED))
     print(f"{name}, in {language.name}: {size} of {spec.words:,} {language.unit} will take {forecast}.")
-    if not (ask and sys.stdin and sys.stdin.isatty() and sys.stdout.isatty()):
+    if run.until:
+        print(f"This run stops at chapter {run.until}, and will take {_roughly(_estimate(spec, run, run.until))}.")
+    if not (ask and sys.stdin and sys.stdin.isatty() and sys.stderr.isatty()):  # the output may be going to `tee`
         return True
-    try:
-        return input("Write it? [y/N] ").strip().lower() in ("y", "yes")
-    except EOFError:
-        return False
+    print("Write it? [y/N] ", end="", file=sys.stderr, flush=True)
+    return sys.stdin.readline().strip().lower() in ("y", "yes")
 
 
 def _estimate(spec: Spec, run: Run, chapters: int) -> Estimate:

@@ -14,7 +14,7 @@ from novelq.cluster import canvas
 from novelq.cluster.board import LEASE_SECONDS, Ticket
 from novelq.cluster.coordinator import Coordinator
 from novelq.errors import NovelqError
-from novelq.flow.gate import give_up
+from novelq.flow.gate import give_up, is_held
 from novelq.store.book import Book
 
 _PERIOD_SECONDS = 1
@@ -95,12 +95,17 @@ class Sweep:
         states = self._board.states(book.name, watch.book_id)
         with book.transaction():
             wanted = set(book.attempts.open) if book.spec.id == watch.book_id else set()
+            held = is_held(book)
         # Work is briefly between two places, so it must be seen astray twice running.
         before, watch.suspects = watch.suspects, set()
         for attempt in wanted | set(states):
             ticket, state = Ticket(book.name, watch.book_id, attempt), states.get(attempt, "absent")
             if state != "answered" and attempt not in wanted:
                 self._board.close(ticket, "withdrawn")
+            elif state == "posted" and held:
+                if self._board.close(ticket, "dead"):
+                    with book.transaction():
+                        give_up(book, [attempt], "withdrawn", "the book was paused", called=False)
             elif state == "lapsed":
                 self._abandon(book, ticket, called=True)
             elif state != "leased" and not (state == "posted" and attempt in queued()):

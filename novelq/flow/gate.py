@@ -33,7 +33,7 @@ def release(book: Book, now: float) -> Dispatch:
     outlook = survey(book, now)
     calls = [step for step in outlook.ready if isinstance(step, ModelStep)]
     commit = len(calls) < len(outlook.ready)
-    held = book.run.paused or book.attempts.halted is not None
+    held = is_held(book)
     sent = [] if held else [_attempt(book, step) for step in calls]
     book.note(*(event for event, _ in sent))
     return Dispatch(
@@ -42,6 +42,10 @@ def release(book: Book, now: float) -> Dispatch:
         commit=commit,
         idle=not (book.attempts.open or commit or (outlook.waiting and not held)),
     )
+
+
+def is_held(book: Book) -> bool:
+    return book.run.paused or book.attempts.halted is not None
 
 
 def give_up(

@@ -38,6 +38,7 @@ def routed(book: Book) -> list[Step | Impasse]:
             pending=book.pending.chapter if book.pending else None,
             in_flight={(sent.scope, sent.step) for sent in book.attempts.open.values()},
             requeued_after=book.attempts.requeued_after,
+            is_stuck=lambda step: bool(_why_stuck(step, book.attempts.troubles(step.scope, step.key))),
         )
     )
 

@@ -9,6 +9,7 @@ from novelq.steps.step import ModelStep
 from novelq.store.artifacts import artifact_path
 from novelq.store.book import Book
 from novelq.store.records import Event
+from novelq.story.wrapping import is_all_there
 
 
 def record(book: Book, attempt: str, answer: Answer, now: float) -> None:
@@ -24,20 +25,27 @@ def record(book: Book, attempt: str, answer: Answer, now: float) -> None:
         else:
             path = artifact_path(f"artifacts/{step.name}", step.scope, step.key, ".json" if step.answer else ".md")
             stored = book.contents.artifacts.put(path, content)
+            if not step.answer and not is_all_there(answer.text, content.decode()):
+                _keep_unused(book, sent, answer.text)
             identity = sent.model_dump(include={"scope", "step", "key", "basis", "attempt", "model"})
             book.add_checkpoint(stored, usage=answer.usage, **identity)
             return
     if not step or attempt not in book.attempts.open:
         book.note(sent.then("dropped", timestamp(), usage=answer.usage))
         return
-    if answer.text.strip():  # it was paid for, and shows the author what went wrong
-        book.contents.artifacts.put(
-            artifact_path(f"unused/{sent.step}", sent.scope, attempt, ".txt"), answer.text.encode()
-        )
+    if answer.text.strip():
+        _keep_unused(book, sent, answer.text)
     retry_at = 0.0
     if answer.outcome in ("waiting", "unreachable", "lost"):
         retry_at = now + max(answer.retry_after, backoff(book.attempts.troubles(sent.scope, sent.key)))
     book.note(sent.then(answer.outcome, timestamp(), usage=answer.usage, reason=answer.reason, retry_at=retry_at))
+
+
+def _keep_unused(book: Book, sent: Event, text: str) -> None:
+    """It was paid for, and novelq's judgement of it may be wrong."""
+    book.contents.artifacts.put(
+        artifact_path(f"unused/{sent.step}", sent.scope, sent.attempt or "", ".txt"), text.encode()
+    )
 
 
 def _wanted(book: Book, sent: Event) -> ModelStep | None:

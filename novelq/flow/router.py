@@ -1,6 +1,6 @@
 """The router: a pure function from what a book holds to the steps that are ready."""
 
-from collections.abc import Iterator, Mapping, Set
+from collections.abc import Callable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
 from novelq.flow.ladder import Impasse, next_rung
@@ -28,6 +28,7 @@ class Situation:
     pending: int | None  # the chapter whose commit was begun
     in_flight: Set[tuple[str, str]]  # scopes and steps
     requeued_after: Mapping[str, int]
+    is_stuck: Callable[[Step], bool]
 
     @property
     def last(self) -> int:
@@ -83,7 +84,7 @@ def _planning(now: Situation) -> Iterator[Step]:
     if now.window > 1:
         near = span.first <= contents.committed + 2 * now.window
     else:
-        near = span.first == contents.committed + 1 and not any(_closing(contents))
+        near = span.first == contents.committed + 1 and all(map(now.is_stuck, _closing(contents)))
     if near:
         yield (OutlineArc if arc else PlanVolume)(contents, span.scope)
 

@@ -29,7 +29,7 @@ class AnthropicApi:
         system: TextBlockParam = {"type": "text", "text": brief.system}
         if brief.cached:
             system["cache_control"] = {"type": "ephemeral"}
-        config: dict[str, object] = {"effort": brief.choice.effort} if brief.choice.effort else {}
+        config: dict[str, object] = {} if brief.choice.effort == "default" else {"effort": brief.choice.effort}
         if brief.output_schema:
             config["format"] = {"type": "json_schema", "schema": brief.output_schema}
         counts: dict[str, int] = {}

@@ -74,7 +74,7 @@ class OpenAiApi:
                 chunks = self._client.chat.completions.create(
                     model=brief.model_id,
                     messages=[{"role": "system", "content": brief.system}, {"role": "user", "content": brief.user}],
-                    reasoning_effort=brief.choice.effort or openai.omit,
+                    reasoning_effort=openai.omit if brief.choice.effort == "default" else brief.choice.effort,
                     extra_body=body,
                     extra_headers=brief.headers,
                     stream=True,

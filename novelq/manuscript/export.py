@@ -6,7 +6,7 @@ from pathlib import Path
 
 from novelq.errors import BadInput
 from novelq.store import files
-from novelq.store.book import Book
+from novelq.store.book import SPEC, Book
 from novelq.story.chapter import Chapter
 from novelq.story.values import printable
 from novelq.textfiles import read_text
@@ -20,23 +20,31 @@ _BLOCK_MARKUP = re.compile(r"^( *\d+(?=[.)](?: |$))| *(?=[#>=|]|[-+] |-+ *$|\* (
 Block = tuple[int, str]  # the level of a heading, or 0 for prose
 
 
-def export(book: Book, target: Path) -> None:
-    """Replace the target, in the format that its suffix names."""
+def export(book: Book, target: Path) -> list[int]:
+    """Replace the target, in the format that its suffix names. Returns the chapters whose files were of no use."""
     if not (render := _FORMATS.get(target.suffix.lower())):
         raise BadInput(f"Can't tell a format from the name {target.name}. End it in {' or '.join(_FORMATS)}.")
     if not book.contents.committed:
         raise BadInput(f"{book.name} has no committed chapter yet. See: novelq status {book.name}")
     target = target.resolve()
-    if target.parent.parent.is_relative_to(book.path.resolve()):
-        raise BadInput(f"{target} is among the book's own files. Export to somewhere else.")
-    document = "\n\n".join(render(level, printable(text)) for level, text in _blocks(book)) + "\n"
+    if any((folder / SPEC).exists() for folder in target.parent.parents):
+        raise BadInput(f"{target} is among a book's own files. Export to somewhere else.")
+    edited = [_authors_copy(book, number) for number in range(1, book.contents.committed + 1)]
+    document = "\n\n".join(render(level, printable(text)) for level, text in _blocks(book, edited)) + "\n"
     try:
         files.replace(target, document.encode())
     except OSError as error:
         raise BadInput(f"Can't write {target}: {error.strerror}.") from None
+    return [number for number, chapter in enumerate(edited, 1) if not chapter]
 
 
-def _blocks(book: Book) -> Iterator[Block]:
+def _authors_copy(book: Book, number: int) -> Chapter | None:
+    path = book.chapter_file(number)
+    chapter = Chapter.parse(read_text(path, _LARGEST_CHAPTER)) if path.exists() else None
+    return chapter if chapter and chapter.prose else None
+
+
+def _blocks(book: Book, edited: list[Chapter | None]) -> Iterator[Block]:
     contents = book.contents
     volumes = {volume.first: volume for volume in contents.volumes} if len(contents.volumes) > 1 else {}
     yield 1, contents.foundation.title
@@ -45,9 +53,7 @@ def _blocks(book: Book) -> Iterator[Block]:
     for number, commit in enumerate(contents.history.commits, 1):
         if volume := volumes.get(number):
             yield 2, volume.title
-        path = book.chapter_file(number)
-        markdown = read_text(path, _LARGEST_CHAPTER) if path.exists() and path.stat().st_size else None
-        chapter = Chapter.parse(markdown or contents.artifacts.text(commit))
+        chapter = edited[number - 1] or Chapter.parse(contents.artifacts.text(commit))
         yield 3 if volumes else 2, contents.language.heading(number, chapter.title)
         yield 0, chapter.prose
 

@@ -12,6 +12,7 @@ from novelq.story.ledgers import Ledgers
 from novelq.story.measures import abridge, letters, within
 
 _SUMMARY = 400  # each
+_OUTLINED = 700  # each; an outline is all there is of such a chapter
 _CHAPTERS = 2400
 _CAST = 400
 _STATES = 1200
@@ -30,6 +31,7 @@ class Memory:
     files: list[str]
     summaries: list[str]
     chapters: list[str]
+    has_gap: bool  # whether some earlier chapter has no facts yet
     cast: list[str]
     states: list[str]
     knowledge: list[str]
@@ -50,6 +52,7 @@ def recall(contents: Contents, chapter: int, focus: str) -> Memory:
         files=scratchpad.files,
         summaries=list(_summaries(contents, scratchpad)),
         chapters=within((line for n in recent if (line := _recap(contents, n))), _CHAPTERS)[::-1],
+        has_gap=contents.past(chapter) is None,
         cast=within(_cast(ledgers, stage), _CAST),
         states=within(_states(ledgers, stage), _STATES),
         knowledge=within(_knowledge(ledgers, stage), _KNOWLEDGE),
@@ -96,7 +99,7 @@ def _recap(contents: Contents, chapter: int) -> str | None:
         return f"Chapter {chapter}: {abridge(version.facts.summary, _SUMMARY)}"
     if not (entry := contents.entry(chapter)):
         return None
-    return f"Chapter {chapter} (as outlined): {abridge(' '.join([*entry.events, entry.closing]), _SUMMARY)}"
+    return f"Chapter {chapter} (as outlined): {abridge(' '.join([*entry.events, entry.closing]), _OUTLINED)}"
 
 
 def _cast(ledgers: Ledgers, stage: _Stage) -> Iterator[str]:

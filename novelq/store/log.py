@@ -40,8 +40,8 @@ class Log(Generic[V]):
             if line.strip():
                 try:
                     entries.append(self._kind.model_validate_json(line))
-                except ValidationError:
-                    if index == len(lines):
+                except ValidationError as error:
+                    if index == len(lines) and error.errors()[0]["type"] == "json_invalid":
                         break
                     raise Damaged(
                         f"Line {self._lines + 1} of {self.path} is damaged. Restore it from a backup."

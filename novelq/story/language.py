@@ -20,10 +20,18 @@ _HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0003134f]")
 _LATIN_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ]+")
 _OTHER_LETTER = re.compile(r"[^\W\d_A-Za-zÀ-ɏ\u3400-\u9fff\U00020000-\U0003134f]")
 _WORD = re.compile(r"\w[^\s—–]*")
-# Frequent in any English, and not words of the other languages above.
-_ENGLISH = frozenset(
-    re.findall(r"\w+", "the and to with that his her she it for from who they their at by on not but you when must of")
-)
+_COMMON = {  # words that are frequent in one of these languages, and rare in the others
+    code: frozenset(words.split())
+    for code, words in {
+        "en": "the and to with that his her she it for from who they their at by on not but you when must of",
+        "de": "der das und ein eine einen einem ist mit von zu sich nicht seine ihre auf im",
+        "es": "el los las y un una del su sus con por que pero es al",
+        "fr": "le les et un une des du est dans qui que sa ses pour avec au sur",
+        "it": "il gli che un una di della è con per nel nella suo sua e",
+        "nl": "het een van en zijn haar dat met op voor wordt niet",
+        "pt": "um uma os da dos das com que seu sua não em para e",
+    }.items()
+}
 
 
 @dataclass(frozen=True)
@@ -42,11 +50,14 @@ class Language:
         han, words, other = _scripts(premise)
         if han >= len(words) and han > 4 * other:
             return cls("zh")
-        if len(words) > han + other and (len(words) < 12 or _english_share(words) > 0.03):
+        scores = {code: _count_common(words, code) for code in _COMMON}
+        likeliest = [code for code, score in scores.items() if score == max(scores.values())]
+        if len(words) > han + other and ("en" in likeliest or max(scores.values()) < 2):
             return cls("en")
+        if len(words) > han + other and len(likeliest) == 1:
+            return cls(likeliest[0])
         raise BadInput(
-            f"The premise doesn't read as English or Chinese. Name the book's language with --language "
-            f"({', '.join(_NAMES)})."
+            f"Can't tell the book's language from the premise. Name it with --language ({', '.join(_NAMES)})."
         )
 
     @property
@@ -79,7 +90,7 @@ class Language:
             return han >= 2 * (len(words) + 2 * other)
         if len(words) < 2 * (han + other):
             return False
-        return self.code != "en" or len(words) < 80 or _english_share(words) > 0.04
+        return self.code != "en" or len(words) < 80 or _count_common(words, "en") > 0.04 * len(words)
 
 
 def _scripts(text: str) -> tuple[int, list[str], int]:
@@ -87,5 +98,5 @@ def _scripts(text: str) -> tuple[int, list[str], int]:
     return len(_HAN.findall(text)), _LATIN_WORD.findall(text), len(_OTHER_LETTER.findall(text))
 
 
-def _english_share(words: list[str]) -> float:
-    return sum(word.lower() in _ENGLISH for word in words) / len(words)
+def _count_common(words: list[str], code: str) -> int:
+    return sum(word.lower() in _COMMON[code] for word in words)

@@ -46,12 +46,13 @@ def abridge(text: str, budget: int) -> str:
 
 
 def opening(text: str, budget: int) -> str:
-    """The first whole paragraphs that fit in the budget of tokens, or what fits of the first."""
-    return "\n\n".join(within(text.split("\n\n"), budget)) or clip(text, budget)
+    """The first whole paragraphs that fit in the budget of tokens. If they are too little, whatever fits."""
+    whole = "\n\n".join(within(text.split("\n\n"), budget))
+    return whole if tokens(whole) * 2 >= budget else clip(text, budget)
 
 
 def ending(text: str, budget: int) -> str:
-    """The last whole paragraphs that fit in the budget of tokens, or what fits of the last."""
+    """The last whole paragraphs that fit in the budget of tokens. If they are too little, whatever fits."""
     return opening(text[::-1], budget)[::-1]
 
 

@@ -6,7 +6,6 @@ from itertools import pairwise
 from math import ceil
 from typing import Literal
 
-from novelq.errors import Miss
 from novelq.story.plans import Part
 
 GLOBAL = "global"
@@ -52,9 +51,13 @@ def lay_out(parts: Sequence[Part], first: int, prefix: str) -> list[Span]:
 
 
 def fit(parts: Sequence[Part], total: int, largest: int) -> list[Part]:
-    """Scale the parts to exactly `total` chapters, and split any that is then too large."""
+    """Scale the parts to exactly `total` chapters: merged if they are too many, and split where too large."""
     if len(parts) > total:
-        raise Miss(f"it divided {total} chapter(s) into {len(parts)} parts")
+        edges = [len(parts) * index // total for index in range(total + 1)]
+        parts = [
+            Part(title=parts[start].title, story=" ".join(part.story for part in parts[start:end]), chapters=1)
+            for start, end in pairwise(edges)
+        ]
     fitted = []
     for part, size in zip(parts, _apportion(total, [part.chapters for part in parts]), strict=True):
         pieces = _apportion(size, [1] * ceil(size / largest))

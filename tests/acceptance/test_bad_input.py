@@ -49,7 +49,7 @@ def test_a_folder_that_is_not_a_book_is_left_alone(site):
 
 
 def test_settings_that_cannot_apply_to_an_existing_book_change_nothing(site, desk):
-    site.simulate(key="another")
+    site.simulate()
     book = desk(until=1).run()
     before = {path: path.read_bytes() for path in book.book.path.rglob("*.*")}
     for arguments, complaint in [
@@ -58,9 +58,11 @@ def test_settings_that_cannot_apply_to_an_existing_book_change_nothing(site, des
         (["--words", 900], "begun with --words 120"),
         (["--language", "zh"], "begun with --language en"),
         (["--rehearse"], "is a real book"),
+        (["--model", "anthropic:typo"], "has no model anthropic:typo"),
     ]:
         assert complaint in site.run("write", "tide", *arguments, status=2)
     assert {path: path.read_bytes() for path in book.book.path.rglob("*.*")} == before
+    site.simulate(key="another")
     assert "rejected the key" in site.run("write", "tide", status=3)
     assert (site.status()["state"], site.committed()) == ("paused", 1)
 

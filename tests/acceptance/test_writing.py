@@ -91,6 +91,18 @@ def test_ctrl_c_stops_says_how_to_resume_and_until_is_kept_to(site, serve):
     assert (site.committed(), max(int(call["step"][8:-6]) for call in site.calls("/draft"))) == (7, 7)
 
 
+def test_pausing_calls_off_queued_work_and_frees_the_book_for_an_embedded_run(site):
+    site.simulate()
+    site.start_redis()
+    site.start_pools("architect", "coordinator")
+    run = site.start(*WRITE, "--chapters", 1)
+    wait_until(lambda: any(line["step"] == "plan" for line in site.checkpoints()))
+    run.send_signal(signal.SIGINT)
+    run.wait()
+    wait_until(lambda: not site.status()["in_flight"])
+    assert "is complete" in site.run("write", "tide", NOVELQ_REDIS_URL="")
+
+
 def test_a_rehearsal_needs_no_key_says_what_it_is_and_never_becomes_real(site):
     site.simulate()
     site.start_redis()

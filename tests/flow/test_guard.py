@@ -38,6 +38,7 @@ def test_wrapping_costs_no_call_and_none_of_it_reaches_the_book(desk, language):
     for number, brief in enumerate(book.asked("draft"), 1):
         title = book.contents.entry(number).title
         assert book.book.chapter_file(number).read_text("utf-8") == f"# {title}\n\n{reply(brief)}\n"
+    assert len(list(book.book.path.glob("unused/draft/*"))) == 3
 
 
 def test_three_misses_make_a_step_stuck_on_disk_until_it_is_requeued(desk):

@@ -48,6 +48,11 @@ def test_at_window_one_an_arc_is_outlined_after_the_last_has_closed(desk):
     assert book.contents.history.latest("arc:v1a1", "arc_summary").artifact in book.asked("arc:v1a2/outline")[0].user
 
 
+def test_a_stuck_review_holds_up_no_chapter(desk):
+    book = desk(chapters=14, window=1, words=60).run({"arc:v1a1/review": "empty"})
+    assert (book.status.committed, [stuck.step for stuck in book.status.stuck]) == (14, ["review"])
+
+
 def test_at_a_wider_window_an_arc_is_outlined_within_two_windows(desk):
     book = desk(chapters=24, window=2, words=60)
     book.run(stop=lambda: book.asked("arc:v1a2/outline"))

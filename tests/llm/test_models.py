@@ -22,7 +22,7 @@ CLAUDE, OTHER = "anthropic:claude-sonnet-5-6", "openai:deepseek-chat"
 on_both = pytest.mark.parametrize("model", [CLAUDE, OTHER])
 
 
-def brief(model, step="draft", effort=None, longest=6000):
+def brief(model, step="draft", effort="default", longest=6000):
     kind = STEPS[step].answer
     return Brief(
         label=f"chapter:1/{step}",

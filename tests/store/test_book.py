@@ -48,6 +48,14 @@ def test_damage_inside_the_log_is_reported_and_never_skipped(desk, line, complai
             reading()
 
 
+def test_a_whole_last_line_that_is_wrong_is_damage_and_not_a_tear(desk):
+    book = desk(chapters=1).run()
+    seq = book.contents.history.seq
+    log_of(book).write_text(log_of(book).read_text().replace(f'"seq":{seq}', f'"sxq":{seq}'))
+    with pytest.raises(Damaged, match=f"Line {seq} of"):
+        book.library.open("tide")
+
+
 def test_an_open_book_notices_that_a_backup_was_restored(desk, tmp_path):
     book = desk().run(hold=["chapter:2/draft"])
     shutil.copytree(book.book.path / "meta", tmp_path / "backup", ignore=shutil.ignore_patterns("book.*"))

@@ -12,9 +12,8 @@ from novelq.story.shape import fit
 
 
 @settings(derandomize=True, database=None)
-@given(st.lists(st.integers(1, 500), min_size=1, max_size=12), st.integers(0, 400))
-def test_parts_of_any_size_are_fitted_to_exactly_the_chapters_asked_for(sizes, more):
-    total = len(sizes) + more
+@given(st.lists(st.integers(1, 500), min_size=1, max_size=12), st.integers(1, 400))
+def test_parts_of_any_size_are_fitted_to_exactly_the_chapters_asked_for(sizes, total):
     fitted = fit([Part(title="Ebb", story="It ebbs.", chapters=size) for size in sizes], total, 20)
     assert sum(part.chapters for part in fitted) == total
     assert all(1 <= part.chapters <= 20 for part in fitted)
@@ -30,6 +29,10 @@ def test_parts_that_already_fit_are_left_as_they_are():
     [
         ("A heist.", "en"),
         ("A cultivator named 林远 is thrown out of the sect, and walks to the sea.", "en"),
+        ("A retired detective in 1920s Shanghai investigates a murder aboard a luxury train.", "en"),
+        ("A heist in Las Vegas.", "en"),
+        ("Un farero hereda una deuda y el mar la reclama.", "es"),
+        ("Un gardien de phare hérite d'une dette.", "fr"),
         ("少年修仙", "zh"),
         ("一个叫 Alice 的 AI 工程师穿越到了唐朝。", "zh"),
     ],
@@ -69,7 +72,7 @@ def test_a_quote_is_found_despite_punctuation_but_not_despite_words():
 
 def test_an_ending_is_whole_paragraphs_within_its_budget():
     assert ending("One two three.\n\nFour five six.\n\nSeven.", 9) == "Four five six.\n\nSeven."
-    assert tokens(ending("潮" * 500, 100)) == 100
+    assert 90 < tokens(ending("潮" * 500 + "\n\n灯灭了。", 100)) <= 100
 
 
 def test_a_long_summary_loses_whole_sentences_from_its_middle():

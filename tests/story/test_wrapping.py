@@ -13,6 +13,11 @@ PROSE = "The lamp was out.\n\n* * *\n\nShe climbed anyway."
         "Here is chapter 5:",
         "Sure! Here’s the draft of Chapter Five, as requested.\n\n---",
         "Certainly!",
+        "Sure, I can help with that. Here is chapter 2:",
+        "好的，我明白了。以下是第五章：",
+        "Here you go:",
+        "Chapter 5: The Gate.",
+        "A word.\n<prose>",
         "# Chapter 5: The Dark Tower",
         "**Chapter Twenty-One**\n\nThe Dark Tower",
         "CHAPTER V",
@@ -36,6 +41,9 @@ def test_thoughts_greetings_and_titles_are_taken_off_the_front(before):
         "*(Word count: 3,012)*",
         "[End of Chapter 5]",
         "To be continued...",
+        "Would you like me to continue? I could:\n- Write the storm\n- Stop here",
+        "---\n*Note: I kept the chapter close to 3,000 words.*",
+        "（注：本章约3000字，已按大纲要求完成。）",
         "（本章完）",
         "如果需要，我可以继续写下一章。",
         "（全文约3000字）",
@@ -60,6 +68,14 @@ def test_offers_and_counts_are_taken_off_the_end(after):
         "Chapter and verse, he gave her the lot.",
         "Chapter 11 bankruptcy had a smell, and the office had it.",
         "I hope he drowned.",
+        "Happy to be alone at last, she shut the window against the draft and slept.",
+        "Should I go on?",
+        "Here is what the draft board never knew about my brother.",
+        "“The Dark Tower!”",
+        "- Non, dit-il.",
+        "如果这是命，那就让我继续走下去吧。",
+        "希望像一盏灯。她擦干眼泪，提起笔，继续写那封信。",
+        "这是她第一次读父亲留下的草稿。",
         "第一回合，他就输了。",
         "这是他第一次出海。",
         "如果明天还下雨，她就不走了。",
@@ -68,6 +84,17 @@ def test_offers_and_counts_are_taken_off_the_end(after):
 def test_prose_that_only_resembles_wrapping_is_kept(line):
     text = f"{line}\n\n{PROSE}\n\n{line}"
     assert bare_prose(text, "The Dark Tower") == text
+
+
+def test_whatever_stands_outside_the_tags_is_taken_off():
+    assert bare_prose(f"Righto.\n<prose>\n{PROSE}\n</prose>\nCheerio.", "The Dark Tower") == PROSE
+
+
+def test_single_line_breaks_are_paragraphs_where_they_are_the_rule():
+    assert (
+        bare_prose("One.\nTwo.\nThree.\n\n* * *\n\nFour.\n“Five.”", "T")
+        == "One.\n\nTwo.\n\nThree.\n\n* * *\n\nFour.\n\n“Five.”"
+    )
 
 
 def test_paragraphs_are_set_apart_alike_however_they_came():
