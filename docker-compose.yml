@@ -2,6 +2,7 @@
 x-pool: &pool
   build: {context: ., dockerfile: workers/Dockerfile}
   restart: unless-stopped
+  stop_grace_period: 30s
   depends_on:
     redis: {condition: service_healthy}
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 from urllib.parse import urlsplit
 
-from pydantic import AfterValidator, ConfigDict, Field, ValidationError
+from pydantic import AfterValidator, BeforeValidator, ConfigDict, Field, ValidationError
 
 from novelq.errors import BadInput
 from novelq.story.shape import ROLES, Role
@@ -29,6 +29,11 @@ def _model_name(name: str) -> str:
     return name
 
 
+def _listed(names: object) -> object:
+    """Names with commas between them, or `none`."""
+    return [name for name in names.replace(",", " ").split() if name != "none"] if isinstance(names, str) else names
+
+
 def _address(*schemes: str) -> AfterValidator:
     def check(url: str) -> str:
         parts = urlsplit(url)
@@ -41,6 +46,7 @@ def _address(*schemes: str) -> AfterValidator:
 
 ModelName = Annotated[str, AfterValidator(_model_name)]
 Effort = Annotated[Literal["default", "none", "minimal", "low", "medium", "high", "xhigh", "max"], AnyCase]
+Fallbacks = Annotated[list[ModelName], BeforeValidator(_listed)]
 Window = Annotated[int, Field(ge=1, le=128)]
 Words = Annotated[int, Field(ge=50, le=20_000)]
 
@@ -50,6 +56,11 @@ class Choice(Value):
 
     model: ModelName = DEFAULT_MODEL
     effort: Effort = "default"  # the provider's
+    fallback: Fallbacks = Field(default=[])  # for when the model is overloaded or away
+
+    @property
+    def models(self) -> list[str]:
+        return [self.model, *self.fallback]
 
 
 class Settings(Value):
@@ -61,27 +72,30 @@ class Settings(Value):
     redis_url: Annotated[str, _address("redis", "rediss")] | None = None
     anthropic_base_url: Annotated[str, _address("http", "https")] | None = None
     openai_base_url: Annotated[str, _address("http", "https")] | None = None
+    deadline: Annotated[float, Field(ge=1, le=86_400)] = 900  # seconds that a call may go without a word
     window: Window | None = None
     words: Words | None = None
     model: ModelName | None = None
     effort: Effort | None = None
+    fallback: Fallbacks | None = None
     architect_model: ModelName | None = None
     architect_effort: Effort | None = None
+    architect_fallback: Fallbacks | None = None
     writer_model: ModelName | None = None
     writer_effort: Effort | None = None
+    writer_fallback: Fallbacks | None = None
     editor_model: ModelName | None = None
     editor_effort: Effort | None = None
+    editor_fallback: Fallbacks | None = None
 
     def over(self, weaker: "Settings") -> "Settings":
         return weaker.model_copy(update={name: getattr(self, name) for name in self.model_fields_set})
 
     def choices(self, standing: Mapping[Role, Choice]) -> dict[Role, Choice]:
         """The standing choices, changed where these settings say so."""
+        said = {role: {name: getattr(self, f"{role}_{name}") for name in Choice.model_fields} for role in ROLES}
         return {
-            role: Choice(
-                model=getattr(self, f"{role}_model") or standing.get(role, Choice()).model,
-                effort=getattr(self, f"{role}_effort") or standing.get(role, Choice()).effort,
-            )
+            role: standing.get(role, Choice()).model_copy(update={k: v for k, v in said[role].items() if v is not None})
             for role in ROLES
         }
 
@@ -139,7 +153,7 @@ def _layer(values: Mapping[str, object], label: str, path: Path | None = None) -
             problem = f": {fault['msg'].removeprefix('Value error, ').removeprefix('Input ')}."
         thing = label.format(name=name, path=path, flag=name.replace("_", "-"), variable=_spelt(name, label))
         raise BadInput(thing + problem) from None
-    shared = [name for name in ("model", "effort") if name in values]
+    shared = [name for name in Choice.model_fields if name in values]
     spread = {f"{role}_{name}": getattr(settings, name) for role in ROLES for name in shared}
     return settings.model_copy(update={name: value for name, value in spread.items() if name not in values})
 

@@ -1,23 +1,27 @@
 import os
 
 import pytest
+from rig import is_foreign
 
 from tests.harness.desk import Desk
 from tests.harness.site import Site
 
 
+def pytest_addoption(parser):
+    parser.addoption("--thorough", action="store_true", help="try every pair of crashes, not a sample")
+
+
 @pytest.fixture(autouse=True)
 def _own_environment(monkeypatch, tmp_path):
     """No test sees the developer's keys, broker, proxy, settings file or books."""
-    for variable in list(os.environ):
-        if variable.startswith(("NOVELQ_", "ANTHROPIC_", "OPENAI_", "CELERY_")) or variable.upper().endswith("_PROXY"):
-            monkeypatch.delenv(variable)
+    for variable in list(filter(is_foreign, os.environ)):
+        monkeypatch.delenv(variable)
     monkeypatch.chdir(tmp_path)
 
 
 @pytest.fixture
 def desk(tmp_path):
-    return lambda **options: Desk(tmp_path / "books", **options)
+    return lambda **options: Desk.new(tmp_path / "books", **options)
 
 
 @pytest.fixture

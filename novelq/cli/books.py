@@ -7,7 +7,8 @@ from pathlib import Path
 from novelq import settings
 from novelq.cli import wording
 from novelq.errors import Damaged, NovelqError
-from novelq.flow import operations
+from novelq.flow import requeueing
+from novelq.flow.repair import repair
 from novelq.flow.status import Status, status_of
 from novelq.flow.verify import verify
 from novelq.manuscript import export as exporting
@@ -26,19 +27,21 @@ def show_status(name: str, *, as_json: bool) -> None:
         return
     usage = status.usage
     print(f"{name}: {status.title or 'not yet titled'}{' (a rehearsal: placeholder text)' if status.rehearsal else ''}")
-    print(f"State:    {status.state}{f', since {status.reason}' if status.reason else ''}")
+    print(f"State:    {status.state}{f' ({status.reason})' if status.reason else ''}")
     print(f"Progress: {wording.tally(status)}")
     print(f"Models:   {', '.join(dict.fromkeys(status.models.values()))}, at window {status.window}")
     print(
         f"Usage:    {wording.count(usage.calls, 'call')}, {usage.input_tokens:,} tokens in "
         f"({usage.cache_read_tokens:,} from the cache), {usage.output_tokens:,} out"
     )
+    if len(status.written_by) > 1:
+        print(f"Chapters: {', '.join(f'{count} by {model}' for model, count in status.written_by.items())}")
     if status.in_flight:
         print(f"Now:      {wording.in_flight(status)}")
     for waiting in status.waiting:
-        print(wording.waiting_line(waiting))
+        print(wording.since(waiting), wording.waiting_line(waiting))
     for stuck in status.stuck:
-        print(wording.stuck_line(name, stuck))
+        print(wording.since(stuck), wording.stuck_line(name, stuck))
     if status.state == "paused":
         print(f"To go on: {wording.resume_command(book)}")
 
@@ -64,8 +67,12 @@ def show_list(*, as_json: bool) -> None:
     )
 
 
-def show_verdict(name: str) -> None:
-    book = _library().open(name)
+def show_verdict(name: str, *, mend: bool) -> None:
+    library = _library()
+    if mend and library.has(name):
+        for line in repair(library.path(name)):
+            print(line)
+    book = library.open(name)
     report = verify(book)
     for note in report.notes:
         print(f"Note: {note}")
@@ -80,14 +87,19 @@ def show_verdict(name: str) -> None:
     )
 
 
-def requeue(name: str, chapter: int | None) -> None:
+def requeue(name: str, scope: str | None, *, step: str | None, accept: bool) -> None:
     book = _library().open(name)
     with book.transaction():
-        freed = operations.requeue(book, chapter, time.time())
-    for stuck in freed:
-        print(f"Requeued {stuck.scope}/{stuck.step}.")
-    if not freed:
-        print(f"{f'Chapter {chapter} is not' if chapter else 'Nothing is'} stuck, so nothing was changed.")
+        if scope and step is not None:
+            requeueing.retake(book, scope, step)
+            lines = [f"{wording.subject(scope)} will be redone from its {step}. The earlier take stays in artifacts/."]
+        elif scope and accept:
+            overruled = requeueing.overrule(book, scope)
+            lines = [f"Overruled: {finding.problem}" for finding in overruled.blocking] if overruled else []
+            lines += [f"{wording.subject(scope)} is accepted as it stands."] if overruled else []
+        else:
+            lines = [f"Requeued {freed.scope}/{freed.step}." for freed in requeueing.requeue(book, scope, time.time())]
+    print("\n".join(lines) or f"Nothing is holding {scope or name} back, so nothing was changed.")
     status = _status(book)
     for stuck in status.stuck:
         print(wording.stuck_line(name, stuck))

@@ -22,6 +22,7 @@ Name = Annotated[str, Argument(help="The book: a directory in the library.", met
 Json = Annotated[bool, Option("--json", help="Print JSON.")]
 RoleModel = Annotated[str | None, Option(metavar="MODEL", help="The model for this role alone.")]
 RoleEffort = Annotated[str | None, Option(metavar="LEVEL", help="The effort for this role alone.")]
+RoleFallback = Annotated[str | None, Option(metavar="MODELS", help="The fallbacks for this role alone.")]
 
 
 class Pool(StrEnum):
@@ -45,12 +46,18 @@ def write(
     until: Annotated[int | None, Option(metavar="N", help="Stop when this chapter is committed.")] = None,
     model: Annotated[str | None, Option("--model", metavar="MODEL", help="anthropic:ID or openai:ID.")] = None,
     effort: Annotated[str | None, Option(metavar="LEVEL", help="How hard the model thinks: low to max.")] = None,
+    fallback: Annotated[
+        str | None, Option(metavar="MODELS", help="For when the model is busy; commas between.")
+    ] = None,
     architect_model: RoleModel = None,
     architect_effort: RoleEffort = None,
+    architect_fallback: RoleFallback = None,
     writer_model: RoleModel = None,
     writer_effort: RoleEffort = None,
+    writer_fallback: RoleFallback = None,
     editor_model: RoleModel = None,
     editor_effort: RoleEffort = None,
+    editor_fallback: RoleFallback = None,
     rehearse: Annotated[bool, Option("--rehearse", help="Run on the simulator: no key, placeholder text.")] = False,
     detach: Annotated[bool, Option("--detach", help="Hand the book to the pools and return.")] = False,
     yes: Annotated[bool, Option("--yes", "-y", help="Start a new book without asking.")] = False,
@@ -73,12 +80,16 @@ def write(
             window=window,
             model=model,
             effort=effort,
+            fallback=fallback,
             architect_model=architect_model,
             architect_effort=architect_effort,
+            architect_fallback=architect_fallback,
             writer_model=writer_model,
             writer_effort=writer_effort,
+            writer_fallback=writer_fallback,
             editor_model=editor_model,
             editor_effort=editor_effort,
+            editor_fallback=editor_fallback,
         ),
     )
     writing.write(request, detach=detach, ask=not yes)
@@ -101,25 +112,35 @@ def list_books(json: Json = False) -> None:
 
 
 @app.command()
-def verify(name: Name) -> None:
+def verify(
+    name: Name,
+    repair: Annotated[bool, Option("--repair", help="First rebuild whatever can be derived.")] = False,
+) -> None:
     """Check a book's files against its log."""
     from novelq.cli import books
 
-    books.show_verdict(name)
+    books.show_verdict(name, mend=repair)
 
 
 @app.command()
 def requeue(
     name: Name,
     chapter: Annotated[int | None, Option(metavar="N", help="This chapter, and any plan that it waits for.")] = None,
+    scope: Annotated[
+        str | None, Option("--scope", metavar="SCOPE", help="Such as global, volume:2 or arc:v1a3.")
+    ] = None,
     stuck: Annotated[bool, Option("--stuck", help="Every stuck step.")] = False,
+    step: Annotated[str | None, Option("--from", metavar="STEP", help="Pay for a new take of this step.")] = None,
+    accept: Annotated[bool, Option("--accept", help="Overrule the editor, and pass the chapter as it is.")] = False,
 ) -> None:
-    """Give a stuck chapter a fresh start."""
-    if stuck == (chapter is not None):
-        raise BadInput("Say what to requeue: either --chapter N or --stuck.")
+    """Give a stuck or waiting step a fresh start."""
+    if [chapter is not None, scope is not None, stuck].count(True) != 1:
+        raise BadInput("Say what to requeue: one of --chapter N, --scope SCOPE and --stuck.")
+    if [step is not None, accept, stuck].count(True) > 1:
+        raise BadInput("Give only one of --from, --accept and --stuck. The first two need --chapter or --scope.")
     from novelq.cli import books
 
-    books.requeue(name, chapter)
+    books.requeue(name, scope if chapter is None else f"chapter:{chapter}", step=step, accept=accept)
 
 
 @app.command()

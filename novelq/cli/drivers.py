@@ -1,5 +1,6 @@
 """The two ways in which `write` gets a book written: in this process, or by the pools."""
 
+import sys
 import time
 from contextlib import ExitStack
 from typing import Protocol
@@ -15,6 +16,7 @@ from novelq.store.library import Library
 from novelq.store.records import Run
 
 _PATIENCE_SECONDS = 5
+_DISK_SECONDS = 20  # without a terminal, where a script is waiting for the exit status
 
 
 class Driver(Protocol):
@@ -33,6 +35,7 @@ class Embedded:
     def __init__(self, settings: Settings, *, rehearse: bool) -> None:
         self._library = Library(settings.library)
         self._held = ExitStack()
+        self._disk_trouble: tuple[float, float] | None = None  # when it was first and last seen
         if rehearse:
             from novelq.simulator.server import Simulator
 
@@ -41,13 +44,17 @@ class Embedded:
             self._models = Models(endpoints.from_settings(settings))
 
     def check(self, run: Run, before: Run | None) -> None:
-        models = {choice.model for choice in run.models.values()}
+        models = {model for choice in run.models.values() for model in choice.models}
         for model in sorted(models):
             if lack := self._models.lack(model):
                 raise BadInput(f"Can't write: {lack}, or try novelq with no key by adding --rehearse.")
         # A new book's first call tries the architect's model. Any other would fail only after it had done harm.
-        tried = before.models.values() if before else [run.models["architect"]]
-        for model in sorted(models - {choice.model for choice in tried}):
+        tried = (
+            {m for choice in before.models.values() for m in choice.models}
+            if before
+            else {run.models["architect"].model}
+        )
+        for model in sorted(models - tried):
             if objection := self._models.objection(model):
                 raise BadInput(f"Can't write: {objection}.")
 
@@ -65,7 +72,16 @@ class Embedded:
         self._run.start(run.window)
 
     def tend(self, book: Book) -> str | None:
-        self._run.tend()
+        """While the disk can't be written to, paid answers exist only in this process, so it is slow to give up."""
+        try:
+            self._run.tend()
+        except OSError as error:
+            now = time.monotonic()
+            first, last = self._disk_trouble or (now, now)
+            self._disk_trouble = (first if now - last < _PATIENCE_SECONDS else now, now)
+            if not sys.stderr.isatty() and now - self._disk_trouble[0] > _DISK_SECONDS:
+                raise
+            return f"Can't write to {book.path}: {error.strerror}. The book goes on when that is mended."
         return None
 
     def stop(self, book: Book, *, interrupted: bool) -> None:

@@ -6,7 +6,7 @@ import sys
 import threading
 from contextlib import suppress
 
-from novelq.errors import NovelqError
+from novelq.errors import Damaged, NovelqError
 
 
 def main() -> None:
@@ -33,6 +33,10 @@ def _run() -> int:
         return 130
     except NovelqError as error:
         print(error, file=sys.stderr)
+        if isinstance(error, Damaged):
+            print(
+                "`novelq verify NAME --repair` rebuilds what can be derived. The rest needs a backup.", file=sys.stderr
+            )
         return error.exit_status
     except OSError as error:
         print(f"Can't use {error.filename or 'the disk'}: {error.strerror or error}.", file=sys.stderr)

@@ -1,6 +1,8 @@
 """How the commands put a book's figures and troubles into words."""
 
 import shlex
+import time
+from datetime import datetime
 
 from novelq.flow.guard import Holdup
 from novelq.flow.status import Status
@@ -48,13 +50,18 @@ def subject(scope: str) -> str:
 
 def stuck_line(name: str, stuck: Holdup) -> str:
     chapter = chapter_of(stuck.scope)
-    remedy = command("requeue", name, f"--chapter {chapter}" if chapter else "--stuck")
+    remedy = command("requeue", name, f"--chapter {chapter}" if chapter else f"--scope {stuck.scope}")
     afresh = " (or another premise, under a new name)" if stuck.scope == GLOBAL else ""
     return f"{subject(stuck.scope)} is stuck: {stuck.reason}. Try: {remedy}{afresh}"
 
 
 def waiting_line(waiting: Holdup) -> str:
     return f"{subject(waiting.scope)} is waiting to try its {waiting.step} again: {waiting.reason}."
+
+
+def since(holdup: Holdup) -> str:
+    began = datetime.fromisoformat(holdup.since)
+    return f"Since {began.astimezone():%Y-%m-%d %H:%M} ({duration(time.time() - began.timestamp())}):"
 
 
 def in_flight(status: Status) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from novelq.cli import wording
 from novelq.cli.drivers import Cluster, Driver, Embedded
 from novelq.cli.progress import Progress
-from novelq.errors import BadInput, NeedsAuthor
+from novelq.errors import BadInput, NeedsAuthor, NovelqError
 from novelq.flow.estimate import Estimate, estimate
 from novelq.flow.opening import LONGEST_PREMISE, Request, new_book, next_run
 from novelq.flow.status import Status, status_of
@@ -82,12 +82,24 @@ def _drive(book: Book, run: Run, driver: Driver, *, new: bool) -> Status:
                 book.refresh()
                 status = status_of(book, time.time(), driven=True)
                 progress.show(status, book.contents)
-                if status.state != "writing" or (new and _false_start(book)):
+                if status.reason and status.in_flight:
+                    progress.say_once(
+                        f"{book.name} is held up: {status.reason}. Calls that are under way will be kept."
+                    )
+                finishing = book.attempts.halted and status.in_flight
+                if (status.state != "writing" and not finishing) or (new and _false_start(book)):
                     return status
                 time.sleep(_POLL_SECONDS)
     except KeyboardInterrupt:
         interrupted = True
         raise
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise NovelqError(
+            f"Can't write to {book.path}: {error.strerror}. Nothing is damaged. "
+            f"To go on: {wording.resume_command(book)}"
+        ) from None
     finally:
         driver.stop(book, interrupted=interrupted)
         if interrupted:

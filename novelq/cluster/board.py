@@ -14,7 +14,10 @@ _KEEP_SECONDS = 7 * 24 * 3600
 _REMEMBER_SECONDS = 600  # that an attempt is closed
 _EPOCH = "novelq:epoch"
 
-State = Literal["posted", "leased", "lapsed", "answered"]
+
+class Sighting(NamedTuple):
+    state: Literal["absent", "posted", "leased", "lapsed", "answered"]
+    text: str = ""
 
 
 class Ticket(NamedTuple):
@@ -40,8 +43,10 @@ class Board:
         brief = self._run("claim", ticket, _KEEP_SECONDS, token, LEASE_SECONDS * 1000)
         return Brief.model_validate_json(cast(bytes, brief)) if brief else None
 
-    def renew(self, ticket: Ticket, token: str) -> bool:
-        return bool(self._run("renew", ticket, _KEEP_SECONDS, token, LEASE_SECONDS * 1000))
+    def renew(self, ticket: Ticket, token: str, offset: int, text: bytes) -> int | None:
+        """Returns how many bytes of the attempt's text the board holds, or None if the call is no longer wanted."""
+        held = cast(int, self._run("renew", ticket, _KEEP_SECONDS, token, LEASE_SECONDS * 1000, offset, text))
+        return None if held < 0 else held
 
     def offer(self, ticket: Ticket, token: str, answer: Answer) -> bool:
         """Returns whether the worker must still keep the answer."""
@@ -54,26 +59,18 @@ class Board:
     def close(self, ticket: Ticket, why: Literal["recorded", "withdrawn", "dead"]) -> bool:
         return bool(self._run("close", ticket, _REMEMBER_SECONDS, why))
 
-    def states(self, book: str, book_id: str) -> dict[str, State]:
+    def sightings(self, book: str, book_id: str) -> dict[str, Sighting]:
         """Every attempt of the book that is on the board."""
         members = cast(set[bytes], self.redis.smembers(_keys(Ticket(book, book_id, ""))[2]))
         attempts = [member.decode() for member in members]
         with self.redis.pipeline() as pipeline:
             for attempt in attempts:
-                record, lease, _ = _keys(Ticket(book, book_id, attempt))
+                record, lease, _, text = _keys(Ticket(book, book_id, attempt))
                 pipeline.hkeys(record)
                 pipeline.exists(lease)
+                pipeline.get(text)
             replies = pipeline.execute()
-        return {
-            attempt: "answered"
-            if b"answer" in held
-            else "leased"
-            if live
-            else "lapsed"
-            if b"holder" in held
-            else "posted"
-            for attempt, held, live in zip(attempts, replies[::2], replies[1::2], strict=True)
-        }
+        return {attempt: _sighting(*replies[3 * index : 3 * index + 3]) for index, attempt in enumerate(attempts)}
 
     def epoch(self) -> object:
         """A value that changes whenever Redis loses its data."""
@@ -84,7 +81,17 @@ class Board:
         return self._scripts[script](keys=_keys(ticket), args=[ticket.attempt, *arguments])
 
 
+def _sighting(fields: list[bytes], leased: int, streamed: bytes | None) -> Sighting:
+    text = (streamed or b"").decode()
+    if b"answer" in fields:
+        return Sighting("answered", text)
+    if leased:
+        return Sighting("leased", text)
+    return Sighting("lapsed" if b"holder" in fields else "posted", text)
+
+
 def _keys(ticket: Ticket) -> list[str]:
     """A copy of a book has its id, and another library's book may have its name, so both are in the keys."""
     book = f"novelq:book:{ticket.book}:{ticket.book_id}"
-    return [f"{book}:attempt:{ticket.attempt}", f"{book}:lease:{ticket.attempt}", f"{book}:attempts"]
+    attempt = f"{book}:attempt:{ticket.attempt}"
+    return [attempt, f"{attempt}:lease", f"{book}:attempts", f"{attempt}:text"]

@@ -61,7 +61,8 @@ class Coordinator:
         with book.transaction():
             if not self.stopped:
                 change()
-            return release(book, time.time()) if book.run.driver == self._driver and not self.stopped else None
+            ours = book.run.driver == self._driver and book.is_at_home and not self.stopped
+            return release(book, time.time()) if ours else None
 
     def _send(self, book: Book, dispatch: Dispatch | None, following: str | None) -> Ticket | None:
         if not dispatch:

@@ -12,6 +12,7 @@ from novelq.cluster import canvas, tasks
 from novelq.cluster.board import Board, Ticket
 from novelq.cluster.caller import Caller
 from novelq.cluster.coordinator import Coordinator
+from novelq.cluster.recovery import Recovery
 from novelq.errors import NovelqError
 from novelq.flow import operations
 from novelq.flow.record import record
@@ -19,11 +20,13 @@ from novelq.llm.models import Models
 from novelq.store.library import Library
 
 _SPARE_SLOTS = 4  # for the work on arcs and volumes, beside a window of chapters
-_TEND_SECONDS = 0.25
+_TEND_SECONDS = 0.15
 
 
 class EmbeddedRun:
-    """One book's pools. No worker here can die alone, so there is nothing for a sweep to recover."""
+    """One book's pools."""
+
+    workers_can_die = False  # a lease lapses here only because the whole process was starved or asleep
 
     def __init__(self, library: Library, name: str, models: Models) -> None:
         self._name = name
@@ -37,6 +40,7 @@ class EmbeddedRun:
         )
         self._board = Board(FakeRedis(server=FakeServer()))
         self._coordinator = Coordinator(self._app, self._board, library, "embedded")
+        self._recovery = Recovery(self._coordinator, self._coordinator.book(name), self)
         tasks.serve_books(self._app, self._coordinator)
         tasks.serve_models(self._app, Caller(self._board, models))
 
@@ -61,21 +65,33 @@ class EmbeddedRun:
                 raise NovelqError(f"The {pool} pool did not start.")
 
     def tend(self) -> None:
-        """Call often. Starts what has become ready through time or another process, and raises what went wrong."""
+        """Call often. It does what the sweep does for the pools, and raises what has gone wrong since the last call.
+
+        After an OSError it may be called again: the answers that could not be recorded are still held.
+        """
         if self._failures:
-            raise self._failures[0]
+            raise self._failures.pop(0)
         if time.monotonic() - self._tended >= _TEND_SECONDS:
-            self._coordinator.advance(self._name)
             self._tended = time.monotonic()
+            self._recovery.run()
+            self._coordinator.advance(self._name)
+
+    def is_queued(self, attempt: str) -> bool:
+        return True  # the memory transport loses nothing
+
+    def is_settled(self) -> bool:
+        return True
 
     def stop(self) -> None:
-        """Record the answers that have come, and close the rest. The process ends after this."""
+        """Record the answers that have come, keep the text in flight, and close the rest. The process then ends."""
         book = self._coordinator.book(self._name)
         with suppress(NovelqError, OSError), book.transaction():
             self._coordinator.stopped = True
-            for attempt in self._board.states(book.name, book.spec.id):
+            sightings = self._board.sightings(book.name, book.spec.id)
+            for attempt in sightings:
                 if answer := self._board.answer(Ticket(book.name, book.spec.id, attempt)):
                     record(book, attempt, answer, time.time())
+            self._recovery.save(sightings)
             operations.interrupt(book)
 
     def _on_failure(self, exception: BaseException, **_: object) -> None:

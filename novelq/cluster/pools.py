@@ -5,7 +5,7 @@ import threading
 from typing import Any
 from urllib.parse import urlsplit
 
-from celery import Celery, bootsteps
+from celery import Celery, bootsteps, signals
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -54,6 +54,8 @@ def pool_app(pool: str, settings: Settings) -> Celery:
         worker_concurrency=_SLOTS[pool],
         worker_disable_prefetch=True,  # or a busy worker hoards what a new one could do
         worker_send_task_events=True,
+        # Left alone, a worker waits up to half a minute before it looks for a Redis that has come back.
+        broker_transport_options={"interval_start": 0.2, "interval_step": 0.2, "interval_max": 1},
     )
     app.select_queues([pool])
     app.steps["worker"].add(_Nudge)
@@ -67,7 +69,10 @@ def pool_app(pool: str, settings: Settings) -> Celery:
             raise BadInput(f"The {pool} pool needs a model's key. Set ANTHROPIC_API_KEY or OPENAI_API_KEY.")
         models = Models(reachable)
         models.warm_up()
-        tasks.serve_models(app, Caller(board, models))
+        caller = Caller(board, models)
+        tasks.serve_models(app, caller)
+        signals.worker_shutting_down.connect(lambda **_: caller.begin_leaving(), weak=False)
+        signals.worker_shutdown.connect(lambda **_: caller.finish_leaving(), weak=False)
     return app
 
 

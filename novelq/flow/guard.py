@@ -1,18 +1,22 @@
 """The guard: of the steps that the router finds ready, which may go, which must wait, and which are stuck."""
 
+import random
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 
 from novelq.flow.ladder import Impasse
 from novelq.flow.router import Situation, route
-from novelq.steps.step import Step
+from novelq.llm.endpoints import provider_of
+from novelq.settings import Choice
+from novelq.steps.step import ModelStep, Step
 from novelq.store.book import Book
 from novelq.store.records import Event
 from novelq.story.values import Value
 
 MOST_MISSES = 3
 MOST_LOSSES = 8
-_LONGEST_BACKOFF = 60
+_LONGEST_BACKOFF = 60  # seconds
+_HICCUP = 10  # seconds
 
 
 class Holdup(Value):
@@ -52,9 +56,10 @@ def survey(book: Book, now: float) -> Outlook:
         troubles = [] if book.pending else book.attempts.troubles(step.scope, step.key)
         if reason := _why_stuck(step, troubles):
             outlook.stuck.append(Holdup(scope=step.scope, step=step.name, reason=reason, since=troubles[-1].at))
-        elif troubles and troubles[-1].retry_at > now:
+        elif isinstance(step, ModelStep) and not choose(book.run.models[step.role], troubles, now):
+            failures = [event for event in troubles if event.retry_at]
             outlook.waiting.append(
-                Holdup(scope=step.scope, step=step.name, reason=troubles[-1].reason, since=troubles[0].at)
+                Holdup(scope=step.scope, step=step.name, reason=failures[-1].reason, since=failures[0].at)
             )
         else:
             outlook.ready.append(step)
@@ -65,9 +70,26 @@ def misses(troubles: Sequence[Event]) -> list[str]:
     return [event.reason for event in troubles if event.kind == "missed"]
 
 
-def backoff(troubles: Sequence[Event]) -> float:
-    """Seconds to wait after one more failure of the provider."""
-    return float(min(_LONGEST_BACKOFF, 0.25 * 2 ** min(sum(event.retry_at > 0 for event in troubles), 10)))
+def choose(choice: Choice, troubles: Sequence[Event], now: float) -> Choice | None:
+    """The model to call now, if any may be. One hiccup is waited out, since a fallback has another voice."""
+    for model in choice.models:
+        failures = _failures(troubles, model)
+        if not failures or failures[-1].retry_at <= now:
+            same_provider = provider_of(model) == provider_of(choice.model)
+            return Choice(model=model, effort=choice.effort if same_provider else "default")
+        if len(failures) == 1 and failures[0].retry_at < now + _HICCUP:
+            break
+    return None
+
+
+def backoff(troubles: Sequence[Event], model: str | None) -> float:
+    """Seconds to wait after one more failure of this model. They are spread, so that a window doesn't retry as one."""
+    seconds = min(_LONGEST_BACKOFF, 0.25 * 2.0 ** min(len(_failures(troubles, model)), 10))
+    return seconds * random.uniform(0.8, 1)
+
+
+def _failures(troubles: Sequence[Event], model: str | None) -> list[Event]:
+    return [event for event in troubles if event.retry_at and event.model == model]
 
 
 def _why_stuck(step: Step, troubles: Sequence[Event]) -> str | None:

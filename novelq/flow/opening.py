@@ -53,7 +53,9 @@ def new_book(request: Request) -> tuple[Spec, Run]:
         rehearsal=request.rehearse,
     )
     window = settings.window or DEFAULT_WINDOW
-    return spec, Run(driver=request.driver, window=window, until=request.until, models=settings.choices({}))
+    return spec, Run(
+        driver=request.driver, name=request.name, window=window, until=request.until, models=settings.choices({})
+    )
 
 
 def next_run(request: Request, book: Book) -> Run:

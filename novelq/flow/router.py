@@ -71,7 +71,7 @@ def _chapters(now: Situation) -> Iterator[Step | Impasse]:
                 steady = False
                 yield ReadFacts(contents, scope, check.key)
             elif chapter == contents.committed + 1:
-                yield Commit(contents, scope, check.key)
+                yield Commit(contents, scope, check.ruling)
 
 
 def _planning(now: Situation) -> Iterator[Step]:

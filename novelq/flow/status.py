@@ -3,6 +3,7 @@
 from typing import Literal
 
 from novelq.flow.guard import Holdup, survey
+from novelq.store import files
 from novelq.store.book import Book
 from novelq.story.shape import GLOBAL, Role, chapter_of
 from novelq.story.usage import Usage
@@ -19,7 +20,7 @@ class Status(Value):
     name: str
     title: str | None
     state: Literal["writing", "paused", "stuck", "complete"]
-    reason: str | None  # why it is paused
+    reason: str | None  # why it is paused, or held up as a whole
     chapters: int  # 0 until the architect has sized the book
     committed: int
     drafted: int  # written, and not yet committed
@@ -30,6 +31,7 @@ class Status(Value):
     until: int | None
     rehearsal: bool
     models: dict[Role, str]
+    written_by: dict[str, int]  # how many committed chapters each model had a hand in
     in_flight: list[Call]
     waiting: list[Holdup]
     stuck: list[Holdup]
@@ -40,18 +42,18 @@ def status_of(book: Book, now: float, *, driven: bool) -> Status:
     """`driven` says whether anything is running the book. The cluster keeps its books while it is down."""
     contents, run, attempts = book.contents, book.run, book.attempts
     outlook = survey(book, now)
-    alive = driven or run.driver == "cluster"
+    alive = driven or (run.driver == "cluster" and book.is_at_home)
     state: Literal["writing", "paused", "stuck", "complete"] = "paused"
     reason = None
     if not (attempts.open or outlook.ready or outlook.waiting):
         state = "stuck" if outlook.stuck else "complete" if contents.committed == contents.chapters else "paused"
         reason = f"it has reached chapter {run.until}, as asked" if state == "paused" else None
-    elif attempts.halted and not (alive and attempts.open):
+    elif attempts.halted:
         reason = attempts.halted.reason
     elif run.paused or not alive:
         reason = "it was stopped"
     else:
-        state = "writing"
+        state, reason = "writing", files.obstacle(book.path / "meta")
     in_window = range(contents.committed + 1, contents.history.furthest + 1)
     calls = sorted(attempts.open.values() if alive else (), key=lambda sent: chapter_of(sent.scope) or 0)
     return Status(
@@ -69,6 +71,7 @@ def status_of(book: Book, now: float, *, driven: bool) -> Status:
         until=run.until,
         rehearsal=book.spec.rehearsal,
         models={role: choice.model for role, choice in run.models.items()},
+        written_by=dict(contents.history.writers),
         in_flight=[Call(scope=sent.scope, step=sent.step, since=sent.at) for sent in calls],
         waiting=outlook.waiting,
         stuck=outlook.stuck,

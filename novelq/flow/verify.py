@@ -1,50 +1,100 @@
-"""Checking that a book's files are what its log says, and that every chapter earned its commit."""
+"""Checking that a book's files are what its log says, and that every chapter earned its commit. It only reads."""
 
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Literal
 
-from novelq.errors import Damaged
+from novelq.errors import BadInput, Damaged
 from novelq.steps.check import CheckChapter
 from novelq.store import files
 from novelq.store.book import Book
+from novelq.store.records import Checkpoint, Stored
+from novelq.story.chapter import LARGEST_FILE
 from novelq.story.values import digest
+from novelq.textfiles import read_text
 
 
-@dataclass(frozen=True)
+@dataclass
 class Report:
-    faults: list[str]
-    notes: list[str]
+    faults: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
 
 
 def verify(book: Book) -> Report:
     """The log's own order and lines were checked when the book was opened."""
-    faults, notes = list(_artifact_faults(book)), []
+    report = Report([*_log_faults(book), *(str(damage) for _, _, damage in damaged_artifacts(book))])
     for chapter, commit in enumerate(book.contents.history.commits, 1):
         with suppress(Damaged):  # already among the faults
             check = CheckChapter(book.contents, commit.scope)
-            if check.key != commit.basis or not check.verdict or check.verdict.blocking:
-                faults.append(f"Chapter {chapter} has no passed check of its text against the chapters before it.")
-        path = book.chapter_file(chapter)
-        content = files.read(path)
-        if not (content and content.strip()):
-            faults.append(f"{path} is missing or empty. Its committed text is in {commit.artifact}.")
-        elif digest(content) != commit.digest:
-            notes.append(f"chapters/{path.name} has been changed since it was committed as {commit.artifact}.")
-    if book.pending:
-        notes.append(
-            f"The commit of chapter {book.pending.chapter} is under way, and is the next thing to be finished."
-        )
-    return Report(faults, notes)
+            if check.ruling != commit.basis or not check.verdict or check.verdict.blocking:
+                report.faults.append(
+                    f"Chapter {chapter} has no passed check of its text against the chapters before it."
+                )
+        path, state = book.chapter_file(chapter), chapter_state(book, chapter)
+        if state == "edited":
+            report.notes.append(f"chapters/{path.name} has been edited. As committed, it is in {commit.artifact}.")
+        elif state != "as committed":
+            report.faults.append(f"{path} is {state}. Its committed text is in {commit.artifact}.")
+    _check_saga(book, report)
+    if not report.faults:
+        report.notes += [f"meta/{path.name} was missing or out of date." for path in book.outdated()]
+    return report
 
 
-def _artifact_faults(book: Book) -> Iterator[str]:
-    history = book.contents.history
-    for checkpoint in history.checkpoints:
-        if history.by_key[checkpoint.key] is not checkpoint:
-            yield f"{checkpoint.scope}/{checkpoint.step} is in the log twice with the key {checkpoint.key}."
+def damaged_artifacts(book: Book) -> Iterator[tuple[Checkpoint, Stored, Damaged]]:
+    for checkpoint in book.contents.history.checkpoints:
         for stored in filter(None, (checkpoint, checkpoint.facts)):
             try:
                 book.contents.artifacts.text(stored)
             except Damaged as damage:
-                yield str(damage)
+                yield checkpoint, stored, damage
+
+
+def chapter_state(
+    book: Book, chapter: int
+) -> Literal["as committed", "edited", "missing", "empty", "garbled", "cut short"]:
+    """An edit is anything that a person might have saved. Other line ends or another encoding are no change at all."""
+    path, commit = book.chapter_file(chapter), book.contents.history.commits[chapter - 1]
+    if (content := files.read(path)) is None:
+        return "missing"
+    if digest(content) == commit.digest:
+        return "as committed"
+    with suppress(Damaged):
+        whole = book.contents.artifacts.text(commit).encode()
+        if content.strip() and whole.startswith(content) and not _ends_cleanly(content):
+            return "cut short"
+    try:
+        text = read_text(path, LARGEST_FILE).strip()
+    except BadInput:
+        return "garbled"
+    if not text or "\0" in text:
+        return "garbled" if text else "empty"
+    return "as committed" if digest(text + "\n") == commit.digest else "edited"
+
+
+def _ends_cleanly(content: bytes) -> bool:
+    """An author who cuts the end of a chapter stops after a sentence."""
+    return content.decode(errors="replace").rstrip(" ")[-1] in "\n.!?…'\"’”*。！？」』"
+
+
+def _log_faults(book: Book) -> Iterator[str]:
+    history = book.contents.history
+    for checkpoint in history.checkpoints:
+        if history.by_key[checkpoint.key] is not checkpoint:
+            yield f"{checkpoint.scope}/{checkpoint.step} is in the log twice with the key {checkpoint.key}."
+        if checkpoint.basis and checkpoint.basis not in history.by_key:
+            yield f"{checkpoint.scope}/{checkpoint.step} rests on a check that is not in the log."
+
+
+def _check_saga(book: Book, report: Report) -> None:
+    committed = book.contents.committed
+    if pending := book.pending:
+        report.notes.append(
+            f"The commit of chapter {pending.chapter} stands at {pending.stage}. The next run deals with it."
+        )
+    present = {path.name for path in book.path.glob("chapters/[0-9]*.md")}
+    book.refresh()  # it may be being written
+    known = max(book.contents.committed, book.pending.chapter if book.pending else committed)
+    if strays := sorted(present - {book.chapter_file(number).name for number in range(1, known + 1)}):
+        report.notes.append(f"chapters/ has {len(strays)} file(s) that the log has no commit for, from {strays[0]} on.")

@@ -42,6 +42,7 @@ class AnthropicApi:
             extra_headers=brief.headers,
             stream=True,
         ) as events:
+            transcript.connect(events.response)
             for event in events:
                 if event.type == "message_start":
                     transcript.reported = _counted(counts, event.message.usage)

@@ -24,6 +24,10 @@ class Brief(Value):
         return self.choice.model.partition(":")[2]
 
     @property
+    def is_prose(self) -> bool:
+        return self.output_schema is None
+
+    @property
     def max_tokens(self) -> int:
         """Thinking counts toward the provider's limit, and comes first."""
         return min(self.longest + 16_000, 64_000)

@@ -11,6 +11,7 @@ from novelq.settings import Settings
 class Endpoint:
     base_url: str | None
     key: str | None = field(repr=False)
+    deadline: float = Settings().deadline
     direct: bool = False  # whether to ignore the environment's proxies
 
 
@@ -26,8 +27,8 @@ def from_settings(settings: Settings) -> Endpoints:
     # Local servers such as Ollama take any key, but the SDK insists on one.
     openai_key = _key("OPENAI_API_KEY") or ("none" if settings.openai_base_url else None)
     return {
-        "anthropic": Endpoint(base_url=settings.anthropic_base_url, key=anthropic_key),
-        "openai": Endpoint(base_url=settings.openai_base_url, key=openai_key),
+        "anthropic": Endpoint(base_url=settings.anthropic_base_url, key=anthropic_key, deadline=settings.deadline),
+        "openai": Endpoint(base_url=settings.openai_base_url, key=openai_key, deadline=settings.deadline),
     }
 
 

@@ -1,7 +1,9 @@
 """What each way of failing means for the book."""
 
 import re
+import time
 from contextlib import suppress
+from email.utils import parsedate_to_datetime
 
 import httpx2
 
@@ -26,15 +28,19 @@ def of_stop(stop_reason: str | None) -> Answer:
             return Answer(outcome="answered")
         case "refusal" | "content_filter":
             return Answer(outcome="refused", reason="the model refused to write it")
-        case "max_tokens" | "length" | "model_context_window_exceeded":
-            return Answer(outcome="missed", reason="it was cut off at the model's limit of tokens")
+        case "max_tokens" | "length":
+            return Answer(outcome="cut", reason="it was cut off at the model's limit of tokens")
+        case "model_context_window_exceeded":  # going on from it would take a longer prompt still
+            return Answer(outcome="missed", reason="it was cut off when the model's context was full")
+        case "schema_enforcement_failed":
+            return Answer(outcome="missed", reason="the provider could not keep it to its schema")
         case "error" | "insufficient_system_resource":
             return Answer(outcome="lost", reason=f"the provider broke off ({stop_reason})")
         case _:
             return Answer(outcome="missed", reason=f"it stopped for the reason {stop_reason[:40]}")
 
 
-def of_error(error: Exception, model: str, base_url: str, *, begun: bool) -> Answer:
+def of_error(error: Exception, model: str, base_url: str, *, begun: bool, wrote: bool = False) -> Answer:
     host = httpx2.URL(base_url).netloc.decode()
     response = getattr(error, "response", None)
     if isinstance(response, httpx2.Response) and response.status_code != 200:
@@ -42,7 +48,9 @@ def of_error(error: Exception, model: str, base_url: str, *, begun: bool) -> Ans
     cause = error.__cause__ or error
     if not begun and isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
         return Answer(outcome="unreachable", reason=f"can't reach {host} ({cause})")
-    if not begun and (response is not None or isinstance(cause, httpx2.TransportError)):
+    if (body := getattr(error, "body", None)) and _NO_CREDIT.search(str(body)):
+        return Answer(outcome="halted", reason=f"the account at {host} is out of credit ({_message(error)})")
+    if (body and not wrote) or (not begun and isinstance(cause, httpx2.TransportError)):  # an error event, or no stream
         return Answer(outcome="waiting", reason=f"{host} failed before it began to answer ({_message(error)})")
     return Answer(outcome="lost", reason=f"the stream from {host} broke ({_message(error)})")
 
@@ -71,6 +79,9 @@ def _message(error: Exception) -> str:
 
 
 def _retry_after(response: httpx2.Response) -> float:
+    """The header holds either seconds or a date."""
+    header = response.headers.get("retry-after", "")
     with suppress(ValueError):
-        return min(_LONGEST_WAIT, max(0, float(response.headers.get("retry-after", 0))))
+        seconds = float(header) if header[:1].isdigit() else parsedate_to_datetime(header).timestamp() - time.time()
+        return min(_LONGEST_WAIT, max(0, seconds))
     return 0

@@ -1,16 +1,18 @@
 """Asking a model. Every call comes back as an Answer, however it went."""
 
 import threading
+import time
 
 from novelq.llm import failures
-from novelq.llm.calls import Answer, Brief
+from novelq.llm.calls import Answer
 from novelq.llm.endpoints import Endpoints, key_variable, provider_of
 from novelq.llm.prices import priced
 from novelq.llm.provider import Provider
-from novelq.llm.transcript import Stop, Transcript
+from novelq.llm.transcript import Transcript
 from novelq.story.values import one_line
 
 _LONGEST_REASON = 400
+_DEADLINES_IN_ALL = 12  # for a call that trickles
 
 
 class Models:
@@ -19,21 +21,17 @@ class Models:
         self._providers: dict[str, Provider] = {}
         self._lock = threading.Lock()
 
-    def ask(self, brief: Brief, withdrawn: threading.Event) -> Answer:
-        model = brief.choice.model
+    def ask(self, transcript: Transcript) -> Answer:
+        """The stream is read by a thread of its own, so that no silence or ping can keep this one from returning."""
+        model = transcript.brief.choice.model
         if lack := self.lack(model):
             return Answer(outcome="halted", reason=lack)
         provider = self._provider(model)
-        transcript = Transcript(brief, withdrawn)
-        try:
-            provider.stream(transcript)
+        transcript.heard_at = time.monotonic()
+        threading.Thread(target=_listen, args=(provider, transcript), daemon=True).start()
+        answer = _wait_for(transcript, self._endpoints[provider_of(model)].deadline)
+        if transcript.stop_reason and answer.outcome != "missed":  # whatever happened later, the answer is whole
             answer = failures.of_stop(transcript.stop_reason)
-        except Stop as stop:
-            answer = Answer(outcome=stop.outcome, reason=str(stop))
-        except Exception as error:  # noqa: BLE001 - the SDKs raise all kinds on a malformed stream
-            answer = failures.of_error(error, model, provider.base_url, begun=transcript.begun)
-            if transcript.stop_reason:  # the answer was already whole
-                answer = failures.of_stop(transcript.stop_reason)
         usage = transcript.usage()
         return answer.model_copy(
             update={
@@ -90,3 +88,26 @@ class Models:
                 reason = reason.replace(endpoint.key, "[key]")
         reason = one_line(reason.encode(errors="ignore").decode())
         return reason if len(reason) <= _LONGEST_REASON else reason[:300] + " … " + reason[-90:]
+
+
+def _listen(provider: Provider, transcript: Transcript) -> None:
+    try:
+        if not transcript.ending:
+            provider.stream(transcript)
+        transcript.end(failures.of_stop(transcript.stop_reason))
+    except Exception as error:  # noqa: BLE001 - the SDKs raise all kinds on a malformed stream
+        model, wrote = transcript.brief.choice.model, bool(transcript.text)
+        transcript.end(failures.of_error(error, model, provider.base_url, begun=transcript.begun, wrote=wrote))
+
+
+def _wait_for(transcript: Transcript, deadline: float) -> Answer:
+    last = transcript.heard_at + _DEADLINES_IN_ALL * deadline
+    while not transcript.ending:
+        left = min(transcript.heard_at + deadline, last) - time.monotonic()
+        if left > 0:
+            transcript.ended.wait(left)
+        elif transcript.heard_at + deadline > last:
+            transcript.hang_up("lost", f"the call was still going after {_DEADLINES_IN_ALL * deadline:g} s")
+        else:  # one that never began costs nothing, and is an outage like any other
+            transcript.hang_up("lost" if transcript.begun else "waiting", f"the model said nothing for {deadline:g} s")
+    return transcript.ending

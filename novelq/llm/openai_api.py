@@ -54,6 +54,7 @@ class OpenAiApi:
 
     def stream(self, transcript: Transcript) -> None:
         with self._open(transcript.brief) as chunks:
+            transcript.connect(chunks.response)
             for chunk in chunks:
                 if chunk.usage:
                     transcript.reported = _counted(chunk.usage)

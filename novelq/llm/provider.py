@@ -20,9 +20,9 @@ class Provider(Protocol):
 
 
 def http_client(endpoint: Endpoint) -> httpx2.Client:
-    """A local model can be silent for minutes while it reads a long brief, hence the long timeout."""
+    """Pings defeat the timeout, so the deadline is kept elsewhere. This only frees a thread that is left behind."""
     return httpx2.Client(
-        timeout=httpx2.Timeout(900, connect=5),
+        timeout=httpx2.Timeout(endpoint.deadline + 5, connect=5),
         limits=httpx2.Limits(max_connections=None, max_keepalive_connections=256),
         trust_env=not endpoint.direct,
     )

@@ -7,11 +7,10 @@ from pathlib import Path
 from novelq.errors import BadInput
 from novelq.store import files
 from novelq.store.book import SPEC, Book
-from novelq.story.chapter import Chapter
+from novelq.story.chapter import LARGEST_FILE, Chapter
 from novelq.story.values import printable
 from novelq.textfiles import read_text
 
-_LARGEST_CHAPTER = 5_000_000  # bytes
 _REHEARSAL = "This is placeholder text from a rehearsal. No model wrote it."
 # All that Markdown would take for markup, except emphasis and scene breaks, which are meant.
 _INLINE_MARKUP = re.compile(r"[\\`<\[\]]|&(?=#?\w+;)|~(?=~)")
@@ -40,7 +39,7 @@ def export(book: Book, target: Path) -> list[int]:
 
 def _authors_copy(book: Book, number: int) -> Chapter | None:
     path = book.chapter_file(number)
-    chapter = Chapter.parse(read_text(path, _LARGEST_CHAPTER)) if path.exists() else None
+    chapter = Chapter.parse(read_text(path, LARGEST_FILE)) if path.exists() else None
     return chapter if chapter and chapter.prose else None
 
 

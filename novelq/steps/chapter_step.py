@@ -27,7 +27,7 @@ class ChapterStep(ModelStep):
             "memory": recall(self.contents, self.chapter, self.entry.model_dump_json() + focus),
         }
 
-    def require_chapter(self, text: str) -> None:
+    def require_chapter(self, text: str, shortest: float = SHORTEST) -> None:
         """Raise Miss unless the text could stand in the book."""
         language, words = self.contents.language, self.contents.spec.words
         if not text:
@@ -38,5 +38,5 @@ class ChapterStep(ModelStep):
         if not is_prose(text):
             raise Miss("it was notes or data, not prose")
         length = language.length(text)
-        if not SHORTEST * words <= length <= LONGEST * words:
+        if not shortest * words <= length <= LONGEST * words:
             raise Miss(f"the chapter came to {length} {language.unit}, far from the {words} asked for")

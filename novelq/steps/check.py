@@ -8,6 +8,7 @@ from novelq.story.editing import Check, Finding, Verdict
 from novelq.story.measures import quotes
 from novelq.story.replies import read_value
 from novelq.story.shape import GLOBAL
+from novelq.story.values import digest
 
 
 def verdict_of(contents: Contents, key: str) -> Verdict:
@@ -30,12 +31,21 @@ class CheckChapter(ChapterStep):
         ]
 
     def take(self) -> int:
-        """The same question has the same answer, so a check is never taken again."""
-        return 0
+        """The same question has the same answer, so a check is taken again only on order."""
+        return self.contents.history.retakes[self.label]
+
+    @property
+    def overruling_key(self) -> str:
+        return digest(f"accept {self.key}")[-32:]
+
+    @property
+    def ruling(self) -> str | None:
+        """The key of the last word on this check: the author's, or else the editor's."""
+        return next((key for key in (self.overruling_key, self.key) if key in self.contents.history.by_key), None)
 
     @property
     def verdict(self) -> Verdict | None:
-        return verdict_of(self.contents, self.key) if self.key in self.contents.history.by_key else None
+        return verdict_of(self.contents, self.ruling) if self.ruling else None
 
     def material(self) -> Mapping[str, object]:
         version = self.version

@@ -14,12 +14,16 @@ class Commit(Step):
 
     def payload(self) -> PendingCommit:
         assert self.basis, "nothing is committed without a check"
+        writers: list[str] = []
+        for checkpoint in self.contents.history.trail(self.scope):
+            writers = (checkpoint.writers or []) + ([] if checkpoint.step == "draft" else writers)
         return PendingCommit(
             stage="started",
             chapter=self.chapter,
             key=self.key,
             check=self.basis,
             expected=None,
+            writers=sorted(set(writers)),
             title=self.entry.title,
             text=self.version.text,
             facts=self.version.facts,

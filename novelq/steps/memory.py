@@ -2,9 +2,11 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from itertools import islice
 
+from novelq.errors import Damaged
 from novelq.store.contents import Contents
 from novelq.store.scratchpad import Scratchpad
 from novelq.story.editing import ArcSummary, Review, Verdict, VolumeSummary
@@ -132,9 +134,10 @@ def _threads(ledgers: Ledgers, stage: _Stage) -> Iterator[str]:
 
 def _notes(contents: Contents, scratchpad: Scratchpad, chapter: int) -> Iterator[str]:
     """What the editor said of the last arc and the last chapters, without holding them back for it."""
-    if scratchpad.review:
-        yield from contents.artifacts.value(scratchpad.review, Review).advice[:4]
-    for commit in reversed(contents.history.commits[: chapter - 1][-2:]):
-        if commit.basis:
-            for note in contents.artifacts.value(contents.history.by_key[commit.basis], Verdict).notes:
-                yield f"{note.problem} {note.fix}".strip()
+    with suppress(Damaged):  # `verify` reports it, and a book can go on without advice
+        if scratchpad.review:
+            yield from contents.artifacts.value(scratchpad.review, Review).advice[:4]
+        for commit in reversed(contents.history.commits[: chapter - 1][-2:]):
+            if commit.basis:
+                for note in contents.artifacts.value(contents.history.by_key[commit.basis], Verdict).notes:
+                    yield f"{note.problem} {note.fix}".strip()

@@ -29,7 +29,7 @@ class Step(ABC):
         """The declared inputs. Prompt wording, the model and merely helpful context stay out."""
 
     def take(self) -> int:
-        return len(self.contents.history.takes(self.scope, self.name))
+        return self.contents.history.takes[self.label] + self.contents.history.retakes[self.label]
 
     @cached_property
     def key(self) -> str:
@@ -73,6 +73,7 @@ class ModelStep(Step):
 
     role: ClassVar[Role]
     answer: ClassVar[type[Value] | None]  # None for prose
+    begun = ""  # the prose that earlier attempts left, for this one to go on from
 
     @abstractmethod
     def material(self) -> Mapping[str, object]:
@@ -81,6 +82,10 @@ class ModelStep(Step):
     @abstractmethod
     def accept(self, reply: str) -> bytes:
         """The artifact that this reply makes. Raises Miss."""
+
+    def salvage(self, reply: str) -> str | None:
+        """What another attempt could go on from, if this unfinished reply has added to it."""
+        return None
 
     def order(self) -> Mapping[str, object]:
         """The numbers that the answer must keep to."""

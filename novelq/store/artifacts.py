@@ -40,5 +40,5 @@ class Artifacts:
         content = files.read(self._root / path)
         if content is None or digest(content) != expected:
             fault = "is missing" if content is None else "doesn't match its digest"
-            raise Damaged(f"{self._root / path} {fault}. Restore it from a backup.")
+            raise Damaged(f"{self._root / path} {fault}.")
         return content

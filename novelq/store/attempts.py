@@ -1,6 +1,6 @@
 """The journal of attempts, folded: what is in flight, what has gone wrong, and what has been spent."""
 
-from novelq.store.records import Checkpoint, Event
+from novelq.store.records import Checkpoint, Event, Kept
 from novelq.story.usage import Usage
 
 _TROUBLES = ("missed", "refused", "waiting", "unreachable", "lost")
@@ -14,6 +14,7 @@ class Attempts:
         self.unanswered: dict[str, Event] = {}  # those, and the ones given up on whose answers may yet come
         self.halted: Event | None = None
         self.requeued_after: dict[str, int] = {}
+        self.kept: dict[str, Kept | None] = {}  # by key
         self.usage = Usage()
         self._answered: set[str] = set()
         self._guesses: dict[str, Usage] = {}
@@ -24,6 +25,8 @@ class Attempts:
         return [event for event in self._troubles.get(scope, ()) if key in (None, event.key)]
 
     def add(self, event: Event) -> None:
+        if event.attempt and event.kind not in ("sent", "dropped") and event.kept != self.kept.get(event.key):
+            self._keep(event)
         if event.kind in _TROUBLES:
             self._troubles.setdefault(event.scope, []).append(event)
         elif event.kind == "halted":
@@ -33,21 +36,29 @@ class Attempts:
         elif event.kind == "requeued":
             self._troubles.pop(event.scope, None)
             self.requeued_after[event.scope] = event.after
-        if not event.attempt or event.attempt in self._answered:
-            return
-        if event.kind == "sent":
-            self.open[event.attempt] = self.unanswered[event.attempt] = event
-        elif event.presumed:
-            self.open.pop(event.attempt, None)
-            if event.usage:
-                self._guesses[event.attempt] = event.usage
-                self.usage = self.usage.plus(event.usage)
-        else:
-            self._answer(event.attempt, event.usage)
+        if event.attempt and event.attempt not in self._answered:
+            self._account(event.attempt, event)
 
     def add_checkpoint(self, checkpoint: Checkpoint) -> None:
         if checkpoint.attempt:
             self._answer(checkpoint.attempt, checkpoint.usage)
+
+    def _keep(self, event: Event) -> None:
+        self.kept[event.key] = event.kept
+        if event.kept:  # a draft that is getting longer is not failing, however often it is cut
+            earlier = self._troubles.get(event.scope, [])
+            self._troubles[event.scope] = [e for e in earlier if e.kind != "lost" or e.key != event.key]
+
+    def _account(self, attempt: str, event: Event) -> None:
+        if event.kind == "sent":
+            self.open[attempt] = self.unanswered[attempt] = event
+        elif event.presumed:
+            self.open.pop(attempt, None)
+            if event.usage:
+                self._guesses[attempt] = event.usage
+                self.usage = self.usage.plus(event.usage)
+        else:
+            self._answer(attempt, event.usage)
 
     def _answer(self, attempt: str, usage: Usage | None) -> None:
         self._answered.add(attempt)

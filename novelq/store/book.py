@@ -33,6 +33,18 @@ class _Format(Value):
     format: int
 
 
+def lock_of(path: Path) -> BaseFileLock:
+    """A book's lock. A book from a newer novelq has none: it is refused before anything is touched."""
+    _refuse_newer(path)
+    return FileLock(path / "meta/book.lock", thread_local=False, poll_interval=0.002)
+
+
+def _refuse_newer(path: Path) -> None:
+    stamp = files.load(path / SPEC, _Format)
+    if stamp and stamp.format > FORMAT:
+        raise BadInput(f"{path.name} was written by a newer novelq (format {stamp.format}). Upgrade to open it.")
+
+
 class Book:
     """Reading needs no lock. Anything that writes is called inside `transaction`."""
 
@@ -45,13 +57,19 @@ class Book:
         self.path = path
         self.name = path.name
         self._threads = threading.RLock()
-        self._lock = FileLock(path / "meta/book.lock", thread_local=False, poll_interval=0.002)
+        self._lock = lock_of(path)
+        self._settled = False
         self._opened: tuple[int, int] | None = None
         self.refresh()
 
     @property
     def spec(self) -> Spec:
         return self.contents.spec
+
+    @property
+    def is_at_home(self) -> bool:
+        """Whether it still has the name under which it was last started."""
+        return self.run.name == self.name
 
     def chapter_file(self, chapter: int) -> Path:
         return self.path / "chapters" / f"{chapter:04}.md"
@@ -69,7 +87,7 @@ class Book:
                 self._forget()
                 self._read_logs()
             if not (run := files.load(self.path / RUN, Run)):
-                raise Damaged(f"{self.path / RUN} is missing. Restore it from a backup.")
+                raise Damaged(f"{self.path / RUN} is missing.")
             self.run = run
             self.pending = files.load(self.path / PENDING, PendingCommit)
             self._opened = identity
@@ -80,12 +98,18 @@ class Book:
         self._identity()  # taking the lock would make a deleted book's directory again
         with self._threads, self._lock:
             self.refresh()
+            if not self._settled:
+                files.settle(self.path, [self.path / CHECKPOINTS, self.path / JOURNAL])
+                self._settled = True
             yield
             self.mark(self._marked())
 
+    def outdated(self) -> list[Path]:
+        return list(manifest.outdated(self.path / "meta", self.contents, self._marked()))
+
     def mend(self) -> None:
         """Rebuild a manifest that is missing or behind the log, if the book can be written to."""
-        if manifest.outdated(self.path / "meta", self.contents, self._marked()):
+        if self.outdated():
             with suppress(OSError), self.transaction():
                 pass
 
@@ -96,16 +120,16 @@ class Book:
     def add_checkpoint(self, stored: Stored, **details: object) -> None:
         fields = {**stored.model_dump(), "seq": self.contents.history.seq + 1, "at": timestamp(), **details}
         checkpoint = Checkpoint.model_validate(fields)
-        self._checkpoints.append([checkpoint])
+        self._checkpoints.append(checkpoint)
         self._take_in(checkpoint)
 
     def note(self, *events: Event) -> None:
-        if events:
-            self._journal.append(events)
-            for event in events:
-                self.attempts.add(event)
+        for event in events:
+            self._journal.append(event)
+            self.attempts.add(event)
 
     def set_run(self, run: Run) -> None:
+        run = run.model_copy(update={"name": self.name})
         if run != self.run:
             files.save(self.path / RUN, run)
             self.run = run
@@ -144,13 +168,12 @@ class Book:
         return status.st_ino, status.st_mtime_ns
 
     def _forget(self) -> None:
-        stamp = files.load(self.path / SPEC, _Format)
-        if stamp and stamp.format > FORMAT:
-            raise BadInput(f"{self.name} was written by a newer novelq (format {stamp.format}). Upgrade to open it.")
+        _refuse_newer(self.path)
         if not (spec := files.load(self.path / SPEC, Spec)):
             raise NoSuchBook(f"{self.name} has been removed.")
         self.contents = Contents(spec, History(), Artifacts(self.path))
         self.attempts = Attempts()
+        self._settled = False
         self._checkpoints = Log(self.path / CHECKPOINTS, Checkpoint)
         self._journal = Log(self.path / JOURNAL, Event)
 

@@ -26,6 +26,7 @@ class Contents:
         self.artifacts = artifacts
         self._volumes: list[Span] = []
         self._arcs: list[Span] = []
+        self._laid_out_after = 0
         self._folded = (0, Ledgers())
         self._version = lru_cache(maxsize=256)(self._follow_trail)
 
@@ -51,6 +52,8 @@ class Contents:
 
     @property
     def volumes(self) -> Sequence[Span]:
+        if self._laid_out_after != self.history.last_retake:
+            self._volumes, self._arcs, self._laid_out_after = [], [], self.history.last_retake
         if not self._volumes and self.has(GLOBAL, "foundation"):
             self._volumes = lay_out(self.foundation.volumes, 1, "volume:")
         return self._volumes
@@ -63,7 +66,8 @@ class Contents:
     @property
     def arcs(self) -> Sequence[Span]:
         """The arcs of the volumes that have been planned."""
-        while volume := self.volume_at(self._arcs[-1].last + 1 if self._arcs else 1):
+        volumes = self.volumes
+        while volume := _span_at(volumes, self._arcs[-1].last + 1 if self._arcs else 1):
             if not (plan := self.find(volume.scope, "volume_plan", VolumePlan)):
                 break
             self._arcs += lay_out(plan.arcs, volume.first, volume.scope.replace("volume:", "arc:v") + "a")
@@ -90,7 +94,8 @@ class Contents:
         return outline.chapters[chapter - outline.chapters[0].number] if outline else None
 
     def version(self, chapter: int) -> Version | None:
-        return self._version(chapter, len(self.history.trail(chapter_scope(chapter))))
+        trail = self.history.trail(chapter_scope(chapter))
+        return self._version(chapter_scope(chapter), trail[-1].seq) if trail else None
 
     def versions_read(self, chapters: range) -> Iterator[Version]:
         """Those of the chapters whose facts have been read, committed or not."""
@@ -116,15 +121,17 @@ class Contents:
             self._folded = (settled, ledgers)
         return ledgers.after(version.facts for version in self.versions_read(range(settled + 1, chapter)))
 
-    def _follow_trail(self, chapter: int, checkpoints: int) -> Version | None:
+    def _follow_trail(self, scope: str, _as_of: int) -> Version | None:
         version = None
-        for checkpoint in self.history.trail(chapter_scope(chapter))[:checkpoints]:
+        for checkpoint in self.history.trail(scope):
             if checkpoint.step == "draft":
                 version = Version(self.artifacts, checkpoint, None)
             elif checkpoint.step == "facts" and version:
                 version = Version(self.artifacts, version.written, checkpoint, reread=version.read is not None)
             elif checkpoint.step in ("revise", "commit"):
                 version = Version(self.artifacts, checkpoint, checkpoint)
+            elif version and f"{scope}/facts" in (checkpoint.redo or ()):
+                version = Version(self.artifacts, version.written, None)
         return version
 
 

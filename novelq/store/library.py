@@ -32,7 +32,7 @@ class Library:
     def driver(self, name: str) -> Driver | None:
         """Who the book is meant for, without the cost of opening it."""
         run = files.load(self.path(name) / RUN, Run)
-        return run.driver if run else None
+        return run.driver if run and run.name == name else None
 
     def stamp(self, name: str) -> object:
         """A value that changes whenever the book may have something new to do."""

@@ -1,6 +1,5 @@
 """An append-only file of JSON lines, read from where the last reading stopped."""
 
-from collections.abc import Sequence
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -34,7 +33,7 @@ class Log(Generic[V]):
                     raise Replaced
                 lines = file.readlines()
         except FileNotFoundError:
-            raise Damaged(f"{self.path} is missing. Restore it from a backup.") from None
+            raise Damaged(f"{self.path} is missing.") from None
         entries = []
         for index, line in enumerate(lines, 1):
             if line.strip():
@@ -43,15 +42,13 @@ class Log(Generic[V]):
                 except ValidationError as error:
                     if index == len(lines) and error.errors()[0]["type"] == "json_invalid":
                         break
-                    raise Damaged(
-                        f"Line {self._lines + 1} of {self.path} is damaged. Restore it from a backup."
-                    ) from None
+                    raise Damaged(f"Line {self._lines + 1} of {self.path} is damaged.") from None
             self._pass(line)
         return entries
 
-    def append(self, entries: Sequence[V]) -> None:
-        """Call with the book's lock held, and everything read."""
-        content = b"".join(entry.model_dump_json(exclude_defaults=True).encode() + b"\n" for entry in entries)
+    def append(self, entry: V) -> None:
+        """Call with the book's lock held, and everything read. Each line is synced, so only the last can be torn."""
+        content = entry.model_dump_json(exclude_defaults=True).encode() + b"\n"
         if self._last and not self._last.endswith(b"\n"):
             content = b"\n" + content
         files.append(self.path, self._offset, content)

@@ -29,6 +29,7 @@ class Run(Value):
     """How the book is being written now. No key depends on it."""
 
     driver: Driver
+    name: str | None = None  # under which it was started, so that the pools leave a copy alone
     paused: bool = False
     window: int
     until: int | None = None
@@ -40,6 +41,12 @@ class Stored(Value):
 
     artifact: str
     digest: str
+
+
+class Kept(Stored):
+    """The whole paragraphs of a draft that was cut short."""
+
+    writers: list[str]
 
 
 class Checkpoint(Stored):
@@ -54,6 +61,8 @@ class Checkpoint(Stored):
     usage: Usage | None = None
     facts: Stored | None = None  # of a commit
     length: int | None = None  # of a commit
+    writers: list[str] | None = None  # of prose: the models that had a hand in it
+    redo: list[str] | None = None  # of a retake: the steps, such as chapter:12/draft, that no longer count as done
 
 
 class Event(Value):
@@ -72,11 +81,12 @@ class Event(Value):
     presumed: bool = False  # nobody reported on the call, so its usage is a guess and an answer may yet come
     reason: str = ""
     retry_at: float = 0
-    after: int = 0  # of a requeue: the last seq in the log
+    after: int = 0  # the last seq in the log, when an attempt was sent or a scope requeued
+    kept: Kept | None = None  # what this attempt goes on from or, once it has ended, what the next one will
 
     def then(self, kind: Literal["dropped"] | Outcome, at: str, **details: object) -> "Event":
         """What became of this attempt."""
-        identity = self.model_dump(include={"scope", "step", "key", "attempt", "model"})
+        identity = self.model_dump(include={"scope", "step", "key", "attempt", "model", "kept"})
         return Event.model_validate({"kind": kind, "at": at, **identity, **details})
 
 
@@ -92,6 +102,7 @@ class PendingCommit(Value):
     text: str
     facts: Facts
     length: int
+    writers: list[str]
 
     @property
     def scope(self) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Callable
 
 from novelq.store import files
 from novelq.store.artifacts import artifact_path
-from novelq.store.book import Book
+from novelq.store.book import PENDING, Book
 from novelq.store.records import PendingCommit, Stored
 from novelq.story.chapter import Chapter
 from novelq.story.values import digest
@@ -16,13 +16,21 @@ class Conflict(Exception):
 
 def start(book: Book, commit: PendingCommit) -> None:
     """Freeze the payload. From here on, only this copy is used."""
-    book.set_pending(commit)
+    present = files.read(book.chapter_file(commit.chapter))
+    # After a backup was restored over a book, its later chapters are still there. Their artifacts keep their text.
+    earlier = book.path.glob(f"artifacts/commit/{commit.chapter:04}-*.md") if present else ()
+    ours = present is not None and any(path.read_bytes() == present for path in earlier)
+    book.set_pending(commit.model_copy(update={"expected": digest(present)}) if present and ours else commit)
 
 
 def finish(book: Book) -> None:
     """Advance the pending commit from whichever phase it reached."""
     while commit := book.pending:
-        if commit.stage == "signal_saved":
+        logged = book.contents.history.by_key
+        if commit.key not in logged and (commit.check not in logged or commit.chapter != book.contents.committed + 1):
+            files.set_aside(book.path, book.path / PENDING)  # an older log was restored beneath it
+            book.set_pending(None)
+        elif commit.stage == "signal_saved":
             book.set_pending(None)
         else:
             stage, phase = _NEXT[commit.stage]
@@ -60,6 +68,7 @@ def _save_signal(book: Book, commit: PendingCommit) -> None:
             basis=commit.check,
             facts=facts,
             length=commit.length,
+            writers=commit.writers,
         )
 
 

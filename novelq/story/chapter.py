@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+LARGEST_FILE = 5_000_000  # bytes
+
 
 class Chapter(NamedTuple):
     title: str

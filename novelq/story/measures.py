@@ -85,3 +85,8 @@ def is_looping(prose: str) -> bool:
 def is_prose(text: str) -> bool:
     """Whether most of the text is something other than headings, lists and data."""
     return sum(map(len, _NOT_PROSE.findall(text))) * 2 < len(text)
+
+
+def is_spaced(text: str) -> bool:
+    """Whether blank lines are what mostly sets its paragraphs apart."""
+    return text.count("\n") <= 3 * text.count("\n\n")

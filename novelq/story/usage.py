@@ -6,6 +6,7 @@ from novelq.story.values import Value
 
 Outcome = Literal[
     "answered",
+    "cut",  # it reached the limit of tokens
     "missed",  # the answer can't be used
     "refused",  # asking again would not help
     "waiting",  # the provider is busy or failing

@@ -2,7 +2,7 @@
 
 import re
 
-from novelq.story.measures import letters
+from novelq.story.measures import is_spaced, letters
 from novelq.story.values import printable
 
 _THOUGHT = "(?:think|thinking|reasoning)"
@@ -72,7 +72,7 @@ def paragraphs(text: str) -> str:
     text = re.sub(r"\n{2,}", "\n\n", text)
     if "\n\n" not in text:
         return text.replace("\n", "\n\n")
-    return _PARAGRAPH_END.sub("\n\n", text) if text.count("\n") > 3 * text.count("\n\n") else text
+    return text if is_spaced(text) else _PARAGRAPH_END.sub("\n\n", text)
 
 
 def bare_prose(reply: str, title: str) -> str:

@@ -1,7 +1,5 @@
 import pytest
-
-from tests.harness.desk import PREMISE
-from tests.harness.site import free_port
+from rig import PREMISE, free_port
 
 
 @pytest.mark.parametrize(

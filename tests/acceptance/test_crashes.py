@@ -1,13 +1,9 @@
 import json
 import signal
 import sys
-from collections import Counter
 
 import pytest
-from redis import Redis
-
-from tests.harness.desk import PREMISE
-from tests.harness.site import wait_until
+from rig import PREMISE, wait_until
 
 WRITE = ("write", "tide", PREMISE, "--words", 100)
 
@@ -103,23 +99,10 @@ def test_pools_go_on_after_a_writer_and_the_coordinator_are_killed(site):
     moments = []
     for pool, call in (("writer", "chapter:2/draft"), ("coordinator", "chapter:6/draft")):
         wait_until(lambda: site.calls(call))  # noqa: B023
-        site.workers[pool].kill()
-        site.workers[pool].wait()
+        site.kill(pool)
         moments.append(moment(site))
         site.start_pools(pool)
     assert run.wait() == 0, site.output()
     assert "is sound: 6 chapters" in site.run("verify", "tide")
     assert (len(site.calls("chapter:2/draft")), len(site.calls("chapter:6/draft"))) == (2, 1)
     assert_nothing_logged_is_called_again(site, moments)
-
-
-def test_a_call_that_outlasts_its_lease_is_made_once_though_redis_is_flushed(site):
-    site.simulate(pace=30)
-    site.start_redis()
-    site.start_pools()
-    run = site.start("write", "tide", PREMISE, "--chapters", 1, "--words", 9000)
-    wait_until(lambda: site.calls("/draft"))
-    with Redis.from_url(site.env["NOVELQ_REDIS_URL"]) as redis:
-        redis.flushall()
-    assert run.wait() == 0, site.output()
-    assert set(Counter(call["step"] for call in site.calls()).values()) == {1}

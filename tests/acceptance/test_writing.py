@@ -11,9 +11,7 @@ from collections import Counter
 from contextlib import suppress
 
 import pytest
-
-from tests.harness.desk import PREMISE
-from tests.harness.site import NOVELQ, wait_until
+from rig import NOVELQ, PREMISE, wait_until
 
 WRITE = ("write", "tide", PREMISE, "--words", 100)
 

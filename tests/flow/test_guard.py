@@ -138,14 +138,15 @@ def test_refusals_and_losses_have_bounds_of_their_own(desk, outcome, calls):
     assert "no luck" in book.status.stuck[0].reason
 
 
-def test_a_late_answer_is_used_and_the_later_one_is_dropped_with_its_cost_counted(desk):
+@pytest.mark.parametrize(("paused", "title"), [(False, "Second"), (True, "First")])
+def test_a_late_answer_is_used_only_if_nothing_has_taken_its_place_and_its_cost_always_counts(desk, paused, title):
     book = desk()
     ((first, brief),) = book.flying.items()
-    book.reopen()
+    book.reopen(paused=paused)
     assert book.status.usage.estimated_calls == 1
-    (second,) = book.flying
-    for attempt, title in [(first, "First"), (first, "Again"), (second, "Second")]:
-        book.answer(attempt, changed(brief, title=title))
-    assert book.status.title == "First"
-    assert book.status.usage == Usage(calls=2, cost_usd=0.02)
+    answers = [(first, "First"), (first, "Again"), *((second, "Second") for second in book.flying)]
+    for attempt, given in answers:
+        book.answer(attempt, changed(brief, title=given))
+    assert book.status.title == title
+    assert book.status.usage == (Usage(calls=1, cost_usd=0.01) if paused else Usage(calls=2, cost_usd=0.02))
     assert book.library.open("tide").attempts.usage == book.status.usage

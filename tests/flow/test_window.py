@@ -146,7 +146,7 @@ def test_until_given_at_chapter_three_stops_at_exactly_twenty_and_pays_for_nothi
 
 
 def test_two_books_with_one_premise_share_no_key_and_no_answer(desk):
-    books = [desk(name=name, id=name).run() for name in ("one", "two")]
+    books = [desk(name=name).run() for name in ("one", "two")]
     one, two = ({value for c in book.contents.history.checkpoints for value in (c.key, c.digest)} for book in books)
     assert len(one) > 30
     assert not one & two

@@ -2,8 +2,11 @@
 
 import json
 
-from novelq.flow import operations
+from rig import PREMISE
+
+from novelq.flow import operations, requeueing
 from novelq.flow.gate import release
+from novelq.flow.guard import routed
 from novelq.flow.record import record
 from novelq.flow.status import status_of
 from novelq.llm.calls import Answer
@@ -12,8 +15,6 @@ from novelq.simulator.answers import answer
 from novelq.store.library import Library
 from novelq.store.records import Run, Spec
 from novelq.story.usage import Usage
-
-PREMISE = "A lighthouse keeper inherits a debt."
 
 
 def reply(brief, fault=None):
@@ -52,16 +53,26 @@ def script(faults):
 
 
 class Desk:
-    def __init__(self, root, *, name="tide", chapters=3, window=4, words=120, language="en", until=None, id="b00c"):  # noqa: A002
-        self.library = Library(root)
-        spec = Spec(id=id, premise=PREMISE, language=language, chapters=chapters, words=words, rehearsal=False)
-        run = Run(driver="embedded", window=window, until=until, models=Settings().choices({}))
-        self.book = self.library.create(name, spec, run)
+    def __init__(self, library, book):
+        self.library, self.book = library, book
         self.now = 0.0
         self.flying = {}  # attempt: brief
         self.briefs = []
+        self.reported = set()  # the keys that were in the log when a turn had ended
         self.commit_ready = False
-        self.turn()
+
+    @classmethod
+    def new(cls, root, *, name="tide", chapters=3, window=4, words=120, language="en", until=None, settings=None):
+        spec = Spec(id=name, premise=PREMISE, language=language, chapters=chapters, words=words, rehearsal=False)
+        models = (settings or Settings()).choices({})
+        run = Run(driver="embedded", name=name, window=window, until=until, models=models)
+        desk = cls(Library(root), Library(root).create(name, spec, run))
+        desk.turn()
+        return desk
+
+    @classmethod
+    def of(cls, root, name="tide"):
+        return cls(Library(root), Library(root).open(name))
 
     @property
     def contents(self):
@@ -84,18 +95,21 @@ class Desk:
         with self.book.transaction():
             change()
             dispatch = release(self.book, self.now)
-        for attempt in dispatch.withdrawn:
-            self.flying.pop(attempt, None)
+        self.flying = {attempt: brief for attempt, brief in self.flying.items() if attempt in self.book.attempts.open}
         for event, brief in dispatch.sent:
             self.flying[event.attempt] = brief
             self.briefs.append(brief)
         self.commit_ready = dispatch.commit
+        self.reported = set(self.contents.history.by_key)
 
     def answer(self, attempt, given):
         if isinstance(given, str):
             given = Answer(outcome="answered", text=given, usage=Usage(calls=1, cost_usd=0.01))
         self.flying.pop(attempt, None)
         self.turn(lambda: record(self.book, attempt, given, self.now))
+
+    def next_commit(self):
+        return next(step for step in routed(self.book) if step.name == "commit")
 
     def commit(self):
         self.turn(lambda: operations.commit(self.book, self.now))
@@ -107,7 +121,7 @@ class Desk:
         self.turn(lambda: operations.resume(self.book, self.book.run.model_copy(update=run)))
 
     def requeue(self, chapter=None):
-        self.turn(lambda: operations.requeue(self.book, chapter, self.now))
+        self.turn(lambda: requeueing.requeue(self.book, chapter and f"chapter:{chapter}", self.now))
 
     def run(self, faults=None, *, hold=(), stop=lambda: False):
         """Answer in the order asked, except the steps on hold, until there is nothing more to do."""

@@ -6,17 +6,18 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
+from rig import free_port
 
 from novelq.llm import endpoints
 from novelq.llm.calls import Brief
 from novelq.llm.models import Models
+from novelq.llm.transcript import Transcript
 from novelq.settings import Choice
 from novelq.simulator.options import Fault, Options
 from novelq.simulator.server import Simulator
 from novelq.steps.catalogue import STEPS
 from novelq.steps.schema import schema_of
 from novelq.story.replies import read_value
-from tests.harness.site import free_port
 
 CLAUDE, OTHER = "anthropic:claude-sonnet-5-6", "openai:deepseek-chat"
 on_both = pytest.mark.parametrize("model", [CLAUDE, OTHER])
@@ -37,7 +38,7 @@ def brief(model, step="draft", effort="default", longest=6000):
 
 
 def ask(models, what):
-    return models.ask(what, threading.Event())
+    return models.ask(Transcript(what))
 
 
 @contextmanager
@@ -115,7 +116,7 @@ def test_a_model_with_no_known_price_is_counted_as_such_and_not_as_free():
         ("early_end", "lost", True),
         ("error_event", "lost", True),
         ("refusal", "refused", True),
-        ("cut", "missed", True),
+        ("cut", "cut", True),
         ("loop", "missed", True),
     ],
 )
@@ -142,11 +143,11 @@ def test_a_server_that_is_not_there_is_unreachable(model):
 
 
 def test_a_runaway_or_withdrawn_call_is_cut_short():
-    withdrawn = threading.Event()
-    withdrawn.set()
+    withdrawn = Transcript(brief(CLAUDE))
+    withdrawn.on_paragraph = lambda: withdrawn.hang_up("withdrawn", "enough")
     with simulated() as models:
         whole, runaway = ask(models, brief(CLAUDE)), ask(models, brief(CLAUDE, longest=100))
-        assert models.ask(brief(CLAUDE), withdrawn).outcome == "withdrawn"
+        assert models.ask(withdrawn).outcome == "withdrawn"
     assert (runaway.outcome, len(runaway.text) < len(whole.text)) == ("missed", True)
 
 

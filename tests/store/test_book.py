@@ -73,7 +73,7 @@ def test_verify_names_damaged_and_missing_files_and_tells_an_edit_from_them(desk
     book.book.chapter_file(3).write_text("# Mine\n\nMy own words.\n")
     report = verify(book.library.open("tide"))
     assert [plan in report.faults[0], "0002.md is missing" in report.faults[1], len(report.faults)] == [True, True, 2]
-    assert "0003.md has been changed" in report.notes[0]
+    assert "0003.md has been edited" in report.notes[0]
 
 
 def test_verify_finds_a_commit_on_a_check_of_something_else(desk):
