@@ -34,6 +34,13 @@ def _listed(names: object) -> object:
     return [name for name in names.replace(",", " ").split() if name != "none"] if isinstance(names, str) else names
 
 
+def _login(login: str) -> str:
+    user, _, password = login.partition(":")
+    if not (user and password and login.isascii()) or "," in login:
+        raise ValueError("should be USER:PASSWORD, in ASCII and without commas")
+    return login
+
+
 def _address(*schemes: str) -> AfterValidator:
     def check(url: str) -> str:
         parts = urlsplit(url)
@@ -73,6 +80,13 @@ class Settings(Value):
     anthropic_base_url: Annotated[str, _address("http", "https")] | None = None
     openai_base_url: Annotated[str, _address("http", "https")] | None = None
     deadline: Annotated[float, Field(ge=1, le=86_400)] = 900  # seconds that a call may go without a word
+    max_calls: Annotated[int, Field(ge=1)] | None = None  # at once, to one model, from the whole fleet
+    calls_per_minute: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
+    webhook_url: Annotated[str, _address("http", "https")] | None = None
+    metrics_port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    metrics_address: str = "127.0.0.1"
+    flower_login: Annotated[str, AfterValidator(_login)] | None = None
+    log_format: Annotated[Literal["json", "text"], AnyCase] | None = None
     window: Window | None = None
     words: Words | None = None
     model: ModelName | None = None

@@ -7,7 +7,7 @@ from pathlib import Path
 from novelq import settings
 from novelq.cli import wording
 from novelq.errors import Damaged, NovelqError
-from novelq.flow import requeueing
+from novelq.flow import operations, requeueing
 from novelq.flow.repair import repair
 from novelq.flow.status import Status, status_of
 from novelq.flow.verify import verify
@@ -34,6 +34,8 @@ def show_status(name: str, *, as_json: bool) -> None:
         f"Usage:    {wording.count(usage.calls, 'call')}, {usage.input_tokens:,} tokens in "
         f"({usage.cache_read_tokens:,} from the cache), {usage.output_tokens:,} out"
     )
+    if status.budget:
+        print(f"Budget:   {status.budget}")
     if len(status.written_by) > 1:
         print(f"Chapters: {', '.join(f'{count} by {model}' for model, count in status.written_by.items())}")
     if status.in_flight:
@@ -59,7 +61,9 @@ def show_list(*, as_json: bool) -> None:
         else:
             rows.append(status.model_dump(mode="json"))
             title = f"{status.title or 'not yet titled'}{', a rehearsal' if status.rehearsal else ''}"
-            lines.append(f"{status.state:9}{name}: {title} ({wording.tally(status)})")
+            why = f" Why: {status.reason}." if status.reason else ""
+            why += f" Stuck: {', '.join(stuck.scope for stuck in status.stuck)}." if status.stuck else ""
+            lines.append(f"{status.state:9}{name}: {title} ({wording.tally(status)}).{why}")
     print(
         json.dumps(rows, indent=2, ensure_ascii=False)
         if as_json
@@ -105,6 +109,13 @@ def requeue(name: str, scope: str | None, *, step: str | None, accept: bool) -> 
         print(wording.stuck_line(name, stuck))
     if status.state == "paused":
         print(f"Nothing is running it. To go on: {wording.resume_command(book)}")
+
+
+def pause(name: str) -> None:
+    book = _library().open(name)
+    with book.transaction():
+        operations.pause(book)
+    print(f"{name} is paused. Calls that have begun will be recorded. To go on: {wording.command('resume', name)}")
 
 
 def export(name: str, target: Path) -> None:

@@ -1,12 +1,12 @@
-"""The commands and their flags."""
+"""The commands on books, and their flags."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 from typer import Argument, Option
 
+from novelq.cli import fleet_commands
 from novelq.errors import BadInput
 
 app = typer.Typer(
@@ -23,13 +23,6 @@ Json = Annotated[bool, Option("--json", help="Print JSON.")]
 RoleModel = Annotated[str | None, Option(metavar="MODEL", help="The model for this role alone.")]
 RoleEffort = Annotated[str | None, Option(metavar="LEVEL", help="The effort for this role alone.")]
 RoleFallback = Annotated[str | None, Option(metavar="MODELS", help="The fallbacks for this role alone.")]
-
-
-class Pool(StrEnum):
-    architect = "architect"
-    writer = "writer"
-    editor = "editor"
-    coordinator = "coordinator"
 
 
 @app.command()
@@ -58,6 +51,8 @@ def write(
     editor_model: RoleModel = None,
     editor_effort: RoleEffort = None,
     editor_fallback: RoleFallback = None,
+    budget: Annotated[str | None, Option(metavar="USD", help="The most that the book may cost in all.")] = None,
+    budget_tokens: Annotated[str | None, Option(metavar="N", help="The same, in tokens.")] = None,
     rehearse: Annotated[bool, Option("--rehearse", help="Run on the simulator: no key, placeholder text.")] = False,
     detach: Annotated[bool, Option("--detach", help="Hand the book to the pools and return.")] = False,
     yes: Annotated[bool, Option("--yes", "-y", help="Start a new book without asking.")] = False,
@@ -65,7 +60,7 @@ def write(
     """Start a book, or resume it."""
     from novelq import settings
     from novelq.cli import writing
-    from novelq.flow.opening import Request
+    from novelq.flow.opening import BudgetChange, Request
 
     request = Request(
         name=name,
@@ -74,6 +69,7 @@ def write(
         language=language,
         until=until,
         rehearse=rehearse,
+        budget=BudgetChange(budget, budget_tokens),
         settings=settings.load(),
         flags=settings.from_flags(
             words=words,
@@ -155,35 +151,47 @@ def export(
 
 
 @app.command()
-def worker(
-    pool: Pool,
-    concurrency: Annotated[int | None, Option(min=1, max=1000, metavar="N", help="Tasks at once.")] = None,
-) -> None:
-    """Run one pool's worker on the Redis at NOVELQ_REDIS_URL."""
-    from novelq import settings
-    from novelq.cluster.pools import run_worker
+def pause(name: Name) -> None:
+    """Send no more of a book's calls. Those that have begun are recorded."""
+    from novelq.cli import books
 
-    run_worker(pool.value, settings.load(), concurrency)
+    books.pause(name)
 
 
 @app.command()
-def simulate(
-    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="On 127.0.0.1. 0 picks a free one.")],
-    pace: Annotated[float, Option(metavar="X", help="0 answers at once, 1 is the reference pace, 20 is 20x.")] = 0,
-    fault: Annotated[list[str] | None, Option(metavar="KIND[=RATE][@PATTERN]", help="Inject a fault.")] = None,
-    seed: Annotated[int, Option(metavar="N", help="Decides which requests the faults strike.")] = 0,
-    key: Annotated[str | None, Option("--key", metavar="KEY", help="Reject any other API key.")] = None,
-    log: Annotated[Path | None, Option(metavar="FILE", help="Append a JSON line for each call.")] = None,
-    context: Annotated[int | None, Option(metavar="N", help="Reject prompts above this many tokens.")] = None,
+def resume(name: Name) -> None:
+    """Go on with a paused book: on the pools if NOVELQ_REDIS_URL is set, and otherwise here."""
+    from novelq.cli import writing
+
+    writing.resume(name)
+
+
+@app.command()
+def cost(name: Name, json: Json = False) -> None:
+    """Show what a book has cost, by step and model, and what the rest will."""
+    from novelq.cli import spending
+
+    spending.show_cost(name, as_json=json)
+
+
+@app.command()
+def budget(
+    name: Annotated[str | None, Argument(metavar="[NAME]", help="The book.")] = None,
+    daily: Annotated[bool, Option("--daily", help="The whole library's, for each day in UTC.")] = False,
+    usd: Annotated[str | None, Option(metavar="AMOUNT", help="In dollars, or `none`.")] = None,
+    tokens: Annotated[str | None, Option(metavar="N", help="In tokens, or `none`.")] = None,
 ) -> None:
-    """Serve a stand-in model that writes placeholder text."""
-    import time
+    """Show or change a budget. Raising one resumes what it had stopped."""
+    if daily == (name is not None):
+        raise BadInput("Say whose budget: either a book's name or --daily.")
+    from novelq.cli import spending
+    from novelq.flow.opening import BudgetChange
 
-    from novelq.simulator.options import Fault, Options
-    from novelq.simulator.server import Simulator
+    change = BudgetChange(usd, tokens)
+    if name is None:
+        spending.daily_budget(change)
+    else:
+        spending.book_budget(name, change)
 
-    faults = tuple(map(Fault.parse, fault or ()))
-    with Simulator(Options(pace=pace, faults=faults, seed=seed, key=key, log=log, context=context), port) as simulator:
-        print(f"Simulating at {simulator.url} (Anthropic) and {simulator.url}/v1 (OpenAI). Ctrl-C stops it.")
-        while True:
-            time.sleep(3600)
+
+app.add_typer(fleet_commands.app)

@@ -2,11 +2,11 @@
 
 import sys
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from typing import Protocol
 
 from novelq.cli import wording
-from novelq.errors import BadInput
+from novelq.errors import BadInput, NovelqError
 from novelq.flow import operations
 from novelq.llm import endpoints
 from novelq.llm.models import Models
@@ -16,6 +16,7 @@ from novelq.store.library import Library
 from novelq.store.records import Run
 
 _PATIENCE_SECONDS = 5
+_WEBHOOK_SECONDS = 12
 _DISK_SECONDS = 20  # without a terminal, where a script is waiting for the exit status
 
 
@@ -33,6 +34,7 @@ class Driver(Protocol):
 
 class Embedded:
     def __init__(self, settings: Settings, *, rehearse: bool) -> None:
+        self._settings = Settings() if rehearse else settings  # a rehearsal has no limits, and tells no webhook
         self._library = Library(settings.library)
         self._held = ExitStack()
         self._disk_trouble: tuple[float, float] | None = None  # when it was first and last seen
@@ -67,7 +69,7 @@ class Embedded:
 
         from novelq.cluster.embedded import EmbeddedRun
 
-        self._run = EmbeddedRun(self._library, book.name, self._models)
+        self._run = EmbeddedRun(self._library, book.name, self._models, self._settings)
         self._held.callback(self._run.stop)
         self._run.start(run.window)
 
@@ -86,6 +88,13 @@ class Embedded:
 
     def stop(self, book: Book, *, interrupted: bool) -> None:
         self._held.close()
+        if self._settings.webhook_url and not interrupted and book.contents.history.seq:
+            from novelq.cluster.webhook import Webhook
+
+            webhook = Webhook(self._settings.webhook_url)
+            with suppress(NovelqError, OSError):
+                webhook.tell(book)
+            webhook.wait(_WEBHOOK_SECONDS)
 
 
 class Cluster:
@@ -94,7 +103,7 @@ class Cluster:
         self._last_driven: float | None = None
 
     def check(self, run: Run, before: Run | None) -> None:
-        from novelq.cluster.pools import require_redis
+        from novelq.cluster.connection import require_redis
 
         require_redis(self._settings)
 

@@ -6,13 +6,17 @@ import sys
 import time
 from pathlib import Path
 
+from novelq import settings
 from novelq.cli import wording
 from novelq.cli.drivers import Cluster, Driver, Embedded
 from novelq.cli.progress import Progress
 from novelq.errors import BadInput, NeedsAuthor, NovelqError
+from novelq.flow import operations
 from novelq.flow.estimate import Estimate, estimate
 from novelq.flow.opening import LONGEST_PREMISE, Request, new_book, next_run
-from novelq.flow.status import Status, status_of
+from novelq.flow.purse import DAILY, require_countable
+from novelq.flow.status import Status, needs_author, status_of
+from novelq.store import daybook
 from novelq.store.book import Book
 from novelq.store.library import Library
 from novelq.store.records import Run, Spec
@@ -47,6 +51,9 @@ def write(request: Request, *, detach: bool, ask: bool) -> None:
         return
     embedded = request.driver == "embedded"
     driver: Driver = Embedded(request.settings, rehearse=request.rehearse) if embedded else Cluster(request.settings)
+    require_countable(run.budget, run.models.values(), "--budget-tokens N")
+    if not spec.rehearsal:
+        require_countable(daybook.load(library.root).budget, run.models.values(), "novelq budget --daily --tokens N")
     driver.check(run, existing.run if existing else None)
     if spec.rehearsal:
         print("This is a rehearsal: no model is called, nothing is spent, and the text is a placeholder.")
@@ -67,6 +74,20 @@ def write(request: Request, *, detach: bool, ask: bool) -> None:
     _conclude(book, status)
 
 
+def resume(name: str) -> None:
+    standing = settings.load()
+    book = Library(standing.library).open(name)
+    with book.transaction():
+        running = book.is_driven() if book.run.driver == "embedded" else book.is_at_home
+        if running:
+            operations.unpause(book)
+    if running:
+        print(f"{name} goes on. See: {wording.command('status', name)}")
+        return
+    request = Request(name=name, until=book.run.until, rehearse=book.spec.rehearsal, settings=standing)
+    write(request, detach=request.driver == "cluster", ask=False)
+
+
 def _drive(book: Book, run: Run, driver: Driver, *, new: bool) -> Status:
     """Follow the book until nothing more will happen by itself."""
     pace = None if book.spec.rehearsal else _estimate(book.spec, run, _UNSIZED).seconds / _UNSIZED
@@ -83,10 +104,8 @@ def _drive(book: Book, run: Run, driver: Driver, *, new: bool) -> Status:
                 status = status_of(book, time.time(), driven=True)
                 progress.show(status, book.contents)
                 if status.reason and status.in_flight:
-                    progress.say_once(
-                        f"{book.name} is held up: {status.reason}. Calls that are under way will be kept."
-                    )
-                finishing = book.attempts.halted and status.in_flight
+                    progress.say_once(f"{book.name} is held up: {status.reason}.")
+                finishing = status.state == "paused" and status.in_flight
                 if (status.state != "writing" and not finishing) or (new and _false_start(book)):
                     return status
                 time.sleep(_POLL_SECONDS)
@@ -123,8 +142,12 @@ def _false_start(book: Book) -> str | None:
 def _conclude(book: Book, status: Status) -> None:
     if status.state == "stuck":
         raise NeedsAuthor("\n".join(wording.stuck_line(book.name, stuck) for stuck in status.stuck))
-    if book.attempts.halted and status.state == "paused":
-        raise NeedsAuthor(f"{book.name} is paused: {book.attempts.halted.reason}. Then: {wording.resume_command(book)}")
+    if status.state == "paused" and needs_author(book):
+        remedy = f"Then: {wording.resume_command(book)}"
+        if not book.attempts.halted:
+            whose = "--daily" if (status.reason or "").startswith(DAILY) else book.name
+            remedy = f"Raise it with `novelq budget {whose}`. {remedy}"
+        raise NeedsAuthor(f"{book.name} is paused: {status.reason}. {remedy}")
     if status.state == "complete":
         print(f"{status.title} is complete: {wording.tally(status)}. Its chapters are in {book.path / 'chapters'}.")
     else:

@@ -5,7 +5,9 @@ from importlib.resources import files
 from typing import Literal, NamedTuple, cast
 
 from redis import Redis
+from redis.commands.core import Script
 
+from novelq import VERSION
 from novelq.llm.calls import Answer, Brief
 
 LEASE_SECONDS = 3
@@ -26,22 +28,24 @@ class Ticket(NamedTuple):
     book: str
     book_id: str
     attempt: str
+    version: str = VERSION  # of the novelq that wrote the brief. No version may change this tuple.
+
+
+def load_script(redis: Redis, name: str) -> Script:
+    return redis.register_script((files("novelq.cluster") / "scripts" / f"{name}.lua").read_text("utf-8"))
 
 
 class Board:
     def __init__(self, redis: Redis) -> None:
         self.redis = redis
-        self._scripts = {
-            name: redis.register_script((files("novelq.cluster") / "scripts" / f"{name}.lua").read_text("utf-8"))
-            for name in ("post", "claim", "renew", "offer", "close")
-        }
+        self._scripts = {name: load_script(redis, name) for name in ("post", "claim", "renew", "offer", "close")}
 
     def post(self, ticket: Ticket, brief: Brief) -> bool:
         return bool(self._run("post", ticket, _KEEP_SECONDS, brief.to_bytes()))
 
-    def claim(self, ticket: Ticket, token: str) -> Brief | None:
-        brief = self._run("claim", ticket, _KEEP_SECONDS, token, LEASE_SECONDS * 1000)
-        return Brief.model_validate_json(cast(bytes, brief)) if brief else None
+    def claim(self, ticket: Ticket, token: str) -> bytes | None:
+        """The brief, unread: it may be another version's."""
+        return cast(bytes | None, self._run("claim", ticket, _KEEP_SECONDS, token, LEASE_SECONDS * 1000))
 
     def renew(self, ticket: Ticket, token: str, offset: int, text: bytes) -> int | None:
         """Returns how many bytes of the attempt's text the board holds, or None if the call is no longer wanted."""

@@ -2,14 +2,19 @@
 
 import logging
 import secrets
+import socket
 import threading
 import time
 from dataclasses import dataclass
 
 from redis import RedisError
 
+from novelq import VERSION
+from novelq.cluster import logs
 from novelq.cluster.board import RENEW_SECONDS, Board, Ticket
-from novelq.llm.calls import Answer
+from novelq.cluster.throttle import Throttle
+from novelq.flow.alerts import without_prose
+from novelq.llm.calls import Answer, Brief
 from novelq.llm.models import Models
 from novelq.llm.transcript import Transcript
 
@@ -25,6 +30,7 @@ class _Call:
     ticket: Ticket
     token: str
     transcript: Transcript
+    account: str | None = None  # while it counts against a provider's limit
     pushed: int = 0  # bytes of its text that are on the board
     stirred: bool = False  # whether a paragraph has ended since then
     answer: Answer | None = None
@@ -33,9 +39,10 @@ class _Call:
 
 
 class Caller:
-    def __init__(self, board: Board, models: Models) -> None:
+    def __init__(self, board: Board, models: Models, throttle: Throttle) -> None:
         self._board = board
         self._models = models
+        self._throttle = throttle
         self._calls: dict[str, _Call] = {}
         self._stirred = threading.Event()
         self._leave_by: float | None = None
@@ -43,15 +50,20 @@ class Caller:
     def call(self, ticket: Ticket) -> bool:
         """Returns whether the board now has an answer to record."""
         token = secrets.token_hex(8)
-        if not (brief := self._board.claim(ticket, token)):
+        if not (posted := self._board.claim(ticket, token)):
             return self._board.answer(ticket) is not None
+        if ticket.version != VERSION:
+            reason = f"a worker on {socket.gethostname()} runs novelq {VERSION}, and the coordinator {ticket.version}"
+            log.warning("A brief was handed back unread: %s.", reason, extra={"book": ticket.book})
+            return self._board.offer(ticket, token, Answer(outcome="waiting", reason=reason))
+        brief = Brief.model_validate_json(posted)
         call = self._calls[token] = _Call(ticket, token, Transcript(brief))
         if brief.is_prose:
             call.transcript.on_paragraph = lambda: self._stir(call)
         if self._leave_by:
             call.transcript.hang_up("withdrawn", "its worker was stopped")
         try:
-            answer = self._models.ask(call.transcript)
+            answer = self._ask(call)
         except BaseException:
             del self._calls[token]  # the lease lapses, and the sweep takes it from there
             raise
@@ -83,6 +95,21 @@ class Caller:
         """Wait for a Redis that is away, rather than take a paid answer along."""
         while time.monotonic() < (self._leave_by or 0) and not all(call.offered for call in list(self._calls.values())):
             time.sleep(_BREATH_SECONDS)
+
+    def _ask(self, call: _Call) -> Answer:
+        brief = call.transcript.brief
+        account, about = self._models.account(brief.choice.model), logs.about(call.ticket.book, brief.label, brief.key)
+        if not self._throttle.enter(account, call.token, call.transcript):
+            return call.transcript.ending or Answer(outcome="withdrawn")
+        call.account, began = account, time.monotonic()
+        log.info("Calling %s.", brief.choice.model, extra=about)
+        try:
+            answer = self._models.ask(call.transcript)
+        finally:
+            call.account = None
+        self._throttle.leave(account, call.token, began, answer)
+        log.info("The call ended: %s. %s", answer.outcome, without_prose(answer.reason), extra=about)
+        return answer
 
     def _hand_over(self, calls: list[_Call]) -> None:
         """Another writer can go on with a draft. Any other answer is worth nothing in part, so it may finish."""
@@ -118,3 +145,5 @@ class Caller:
             call.transcript.hang_up("withdrawn", "it was no longer wanted")
         else:
             call.pushed = held
+        if account := call.account:
+            self._throttle.stay(account, call.token)

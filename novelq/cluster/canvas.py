@@ -2,9 +2,10 @@
 
 import base64
 import json
+import time
 from typing import cast
 
-from celery import Celery, chain
+from celery import Celery, chain, signals
 from celery.canvas import Signature
 from kombu import Exchange, Queue
 from redis import Redis
@@ -16,7 +17,14 @@ from novelq.story.shape import ROLES
 COORDINATOR = "coordinator"
 POOLS = (*ROLES, COORDINATOR)
 
+QUEUED_AT = "novelq_queued_at"  # a message header
+
 _FOLLOWED_BY = {"plan": "draft", "draft": "facts"}
+
+
+@signals.before_task_publish.connect
+def _stamp(headers: dict[str, object], **_: object) -> None:
+    headers[QUEUED_AT] = time.time()
 
 
 def make_app(broker_url: str) -> Celery:

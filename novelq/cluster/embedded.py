@@ -13,10 +13,13 @@ from novelq.cluster.board import Board, Ticket
 from novelq.cluster.caller import Caller
 from novelq.cluster.coordinator import Coordinator
 from novelq.cluster.recovery import Recovery
+from novelq.cluster.throttle import Throttle
 from novelq.errors import NovelqError
 from novelq.flow import operations
+from novelq.flow.purse import purse_of
 from novelq.flow.record import record
 from novelq.llm.models import Models
+from novelq.settings import Settings
 from novelq.store.library import Library
 
 _SPARE_SLOTS = 4  # for the work on arcs and volumes, beside a window of chapters
@@ -28,7 +31,7 @@ class EmbeddedRun:
 
     workers_can_die = False  # a lease lapses here only because the whole process was starved or asleep
 
-    def __init__(self, library: Library, name: str, models: Models) -> None:
+    def __init__(self, library: Library, name: str, models: Models, settings: Settings) -> None:
         self._name = name
         self._failures: list[BaseException] = []
         self._tended = 0.0
@@ -42,10 +45,10 @@ class EmbeddedRun:
         self._coordinator = Coordinator(self._app, self._board, library, "embedded")
         self._recovery = Recovery(self._coordinator, self._coordinator.book(name), self)
         tasks.serve_books(self._app, self._coordinator)
-        tasks.serve_models(self._app, Caller(self._board, models))
+        tasks.serve_models(self._app, Caller(self._board, models, Throttle(self._board.redis, settings)))
 
     def start(self, window: int) -> None:
-        for library in ("celery", "kombu"):  # a failure is raised by `tend`, and said once
+        for library in ("celery", "kombu", "novelq"):  # a failure is raised by `tend`, and said once
             logging.getLogger(library).setLevel(logging.CRITICAL + 1)
         signals.task_failure.connect(self._on_failure)
         self._app.finalize()
@@ -93,6 +96,9 @@ class EmbeddedRun:
                     record(book, attempt, answer, time.time())
             self._recovery.save(sightings)
             operations.interrupt(book)
+            with purse_of(book, time.time()):  # which gives back its share of the day's budget
+                pass
 
     def _on_failure(self, exception: BaseException, **_: object) -> None:
-        self._failures.append(exception)
+        if not isinstance(exception, tasks.Setback):
+            self._failures.append(exception)

@@ -2,19 +2,21 @@
 
 import os
 import threading
+from collections.abc import Callable
 from typing import Any
-from urllib.parse import urlsplit
 
 from celery import Celery, bootsteps, signals
-from redis import Redis, RedisError
-from redis.backoff import NoBackoff
-from redis.retry import Retry
+from redis import Redis
 
-from novelq.cluster import canvas, tasks
+from novelq.cluster import canvas, logs, metrics, tasks
 from novelq.cluster.board import Board
 from novelq.cluster.caller import Caller
+from novelq.cluster.connection import cluster_app, connect, require_redis
 from novelq.cluster.coordinator import Coordinator
+from novelq.cluster.roster import Roster
 from novelq.cluster.sweep import Sweep
+from novelq.cluster.throttle import Throttle
+from novelq.cluster.webhook import Webhook
 from novelq.errors import BadInput
 from novelq.llm import endpoints
 from novelq.llm.models import Models
@@ -24,63 +26,66 @@ from novelq.store.library import Library
 _SLOTS = {"architect": 16, "writer": 16, "editor": 16, canvas.COORDINATOR: 4}
 
 
-def connect(settings: Settings) -> Redis:
-    if not settings.redis_url:
-        raise BadInput("Pools need a Redis server. Set NOVELQ_REDIS_URL, such as redis://127.0.0.1:6379/0.")
-    try:
-        # Whoever uses the board has a retry of its own, and a hidden one would eat into a lease.
-        return Redis.from_url(
-            settings.redis_url, socket_timeout=2, socket_connect_timeout=2, retry=Retry(NoBackoff(), 1)
-        )
-    except ValueError as error:
-        raise BadInput(f"NOVELQ_REDIS_URL can't be used: {error}") from None
-
-
-def require_redis(settings: Settings) -> None:
-    try:
-        with connect(settings) as redis:
-            redis.ping()
-    except RedisError as error:
-        place = urlsplit(settings.redis_url or "").netloc.rpartition("@")[2]
-        raise BadInput(
-            f"Can't use Redis at {place}: {str(error).rstrip('.')}. Start it, or correct or unset NOVELQ_REDIS_URL."
-        ) from None
-
-
 def pool_app(pool: str, settings: Settings) -> Celery:
-    board = Board(connect(settings))
-    app = canvas.make_app(settings.redis_url or "")
+    redis, app = connect(settings), cluster_app(settings)
     app.conf.update(
         worker_concurrency=_SLOTS[pool],
         worker_disable_prefetch=True,  # or a busy worker hoards what a new one could do
         worker_send_task_events=True,
-        # Left alone, a worker waits up to half a minute before it looks for a Redis that has come back.
-        broker_transport_options={"interval_start": 0.2, "interval_step": 0.2, "interval_max": 1},
     )
     app.select_queues([pool])
     app.steps["worker"].add(_Nudge)
+    _on(signals.setup_logging, lambda _: logs.set_up(pool, settings.log_format))
+    roster, providers = Roster(redis), []
     if pool == canvas.COORDINATOR:
-        coordinator = Coordinator(app, board, Library(settings.library), "cluster")
-        tasks.serve_books(app, coordinator)
-        app.steps["worker"].add(_sweeping(Sweep(coordinator)))
+        _coordinate(app, redis, roster, settings)
     else:
-        reachable = endpoints.from_settings(settings)
-        if not any(endpoint.key for endpoint in reachable.values()):
-            raise BadInput(f"The {pool} pool needs a model's key. Set ANTHROPIC_API_KEY or OPENAI_API_KEY.")
-        models = Models(reachable)
-        models.warm_up()
-        caller = Caller(board, models)
-        tasks.serve_models(app, caller)
-        signals.worker_shutting_down.connect(lambda **_: caller.begin_leaving(), weak=False)
-        signals.worker_shutdown.connect(lambda **_: caller.finish_leaving(), weak=False)
+        providers = _call_models(app, redis, pool, settings)
+    _on(
+        signals.worker_ready,
+        lambda consumer: _in_background(roster.attend, pool, consumer.pool.num_processes, providers),
+    )
+    _on(signals.worker_shutting_down, lambda _: roster.leave())
     return app
 
 
 def run_worker(pool: str, settings: Settings, concurrency: int | None) -> None:
     require_redis(settings)
+    logs.set_up(pool, settings.log_format)
     options = ["--loglevel=INFO", "--without-mingle", "--without-gossip", f"--hostname={pool}-{os.getpid()}@%h"]
     slots = f"--concurrency={concurrency or _SLOTS[pool]}"
     pool_app(pool, settings).worker_main(["--quiet", "worker", slots, *options])
+
+
+def _coordinate(app: Celery, redis: Redis, roster: Roster, settings: Settings) -> None:
+    library = Library(settings.library)
+    coordinator = Coordinator(app, Board(redis), library, "cluster")
+    tasks.serve_books(app, coordinator)
+    sweep = Sweep(coordinator, roster, Webhook(settings.webhook_url) if settings.webhook_url else None)
+    _on(signals.worker_ready, lambda _: _in_background(sweep.run))
+    if settings.metrics_port:
+        metrics.serve(redis, library, settings.metrics_address, settings.metrics_port)
+
+
+def _call_models(app: Celery, redis: Redis, pool: str, settings: Settings) -> list[str]:
+    """Returns the providers that it can call."""
+    models = Models(endpoints.from_settings(settings))
+    if not models.providers:
+        raise BadInput(f"The {pool} pool needs a model's key. Set ANTHROPIC_API_KEY or OPENAI_API_KEY.")
+    models.warm_up()
+    caller = Caller(Board(redis), models, Throttle(redis, settings))
+    tasks.serve_models(app, caller)
+    _on(signals.worker_shutting_down, lambda _: caller.begin_leaving())
+    _on(signals.worker_shutdown, lambda _: caller.finish_leaving())
+    return models.providers
+
+
+def _on(signal: Any, action: Callable[[Any], None]) -> None:  # noqa: ANN401 - Celery's signals have no useful type
+    signal.connect(lambda sender, **_: action(sender), weak=False)
+
+
+def _in_background(work: Callable[..., None], *arguments: object) -> None:
+    threading.Thread(target=work, args=arguments, daemon=True).start()
 
 
 class _Nudge(bootsteps.StartStopStep):
@@ -90,11 +95,3 @@ class _Nudge(bootsteps.StartStopStep):
 
     def start(self, parent: Any) -> None:  # noqa: ANN401 - Celery's worker has no useful type
         parent.timer.call_repeatedly(0.02, lambda: None)
-
-
-def _sweeping(sweep: Sweep) -> type[bootsteps.Step]:
-    class Sweeping(bootsteps.StartStopStep):
-        def start(self, parent: object) -> None:
-            threading.Thread(target=sweep.run, name="sweep", daemon=True).start()
-
-    return Sweeping

@@ -5,6 +5,7 @@ import time
 from collections.abc import Mapping
 from typing import Literal, Protocol
 
+from novelq.cluster import logs
 from novelq.cluster.board import Sighting, Ticket
 from novelq.cluster.coordinator import Coordinator
 from novelq.flow.gate import is_held
@@ -87,6 +88,8 @@ class Recovery:
         with self.book.transaction():
             self.save(sightings)
         if self._board.close(ticket, "dead"):
-            log.warning("%s: an attempt was called off, since %s.", self.book.name, reason)
             with self.book.transaction():
+                if sent := self.book.attempts.open.get(ticket.attempt):
+                    about = logs.about(self.book.name, f"{sent.scope}/{sent.step}", sent.key)
+                    log.warning("The attempt was called off, since %s.", reason, extra=about)
                 give_up(self.book, [ticket.attempt], kind, reason, called=kind == "lost")

@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections.abc import Mapping
 from typing import NamedTuple
 
 from filelock import BaseFileLock
@@ -12,7 +13,10 @@ from novelq.cluster import canvas
 from novelq.cluster.board import LEASE_SECONDS
 from novelq.cluster.coordinator import Coordinator
 from novelq.cluster.recovery import Recovery
+from novelq.cluster.roster import Roster
+from novelq.cluster.webhook import Webhook
 from novelq.errors import NovelqError
+from novelq.story.shape import Role
 
 _PERIOD_SECONDS = 1
 
@@ -29,7 +33,10 @@ class _Watch(NamedTuple):
 class Sweep:
     workers_can_die = True
 
-    def __init__(self, coordinator: Coordinator) -> None:
+    def __init__(self, coordinator: Coordinator, roster: Roster, webhook: Webhook | None) -> None:
+        self._roster = roster
+        self._webhook = webhook
+        self._demands: dict[str, Mapping[Role, int]] = {}
         self._coordinator = coordinator
         self._board = coordinator.board
         self._watches: dict[str, _Watch] = {}
@@ -65,7 +72,7 @@ class Sweep:
         names = library.names()
         for name in set(self._watches) - set(names):
             self._let_go(name)
-        self._keep_contact()
+        self._coordinator.room = self._roster.room(list(self._demands.values()), settled=self.is_settled())
         self._queued = None
         for name in names:
             try:
@@ -96,7 +103,12 @@ class Sweep:
         if recovery.book_id != recovery.book.spec.id or not recovery.book.is_driven():
             self._let_go(name)  # its directory was replaced, and the wheel with it
             return True
-        return self._coordinator.advance(name) or bool(recovery.astray)
+        if not (dispatch := self._coordinator.advance(name)):
+            return False
+        self._demands[name] = dispatch.demand
+        if self._webhook and (dispatch.stuck or not recovery.book.attempts.open):
+            self._webhook.tell(recovery.book)
+        return not dispatch.idle or bool(recovery.astray)
 
     def _keep_contact(self) -> None:
         """After Redis was reset, away or frozen, workers get the time of a lease to put theirs back."""
@@ -108,6 +120,7 @@ class Sweep:
     def _let_go(self, name: str) -> None:
         if watch := self._watches.pop(name, None):
             watch.wheel.release()
+        self._demands.pop(name, None)
         self._coordinator.forget(name)
 
     def _complain(self, subject: str, error: Exception) -> None:

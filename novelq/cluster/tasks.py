@@ -14,6 +14,10 @@ if TYPE_CHECKING:
     from celery import Task
 
 
+class Setback(Exception):
+    """Fails a task that has done its job, so that Flower shows what went wrong with the step."""
+
+
 def serve_models(app: Celery, caller: Caller) -> None:
     def call(task: "Task[Any, Any]", ticket: list[str]) -> object:
         return _pass_on(task, ticket if caller.call(Ticket(*ticket)) else None)
@@ -24,9 +28,12 @@ def serve_models(app: Celery, caller: Caller) -> None:
 
 
 def serve_books(app: Celery, coordinator: Coordinator) -> None:
-    @app.task(name="novelq.record", bind=True, shared=False)
+    @app.task(name="novelq.record", bind=True, shared=False, throws=(Setback,))
     def record(task: "Task[Any, Any]", ticket: list[str], following: str | None) -> object:
-        return _pass_on(task, coordinator.record(Ticket(*ticket), following))
+        recorded = coordinator.record(Ticket(*ticket), following)
+        if recorded.trouble and not recorded.following:
+            raise Setback(recorded.trouble)
+        return _pass_on(task, recorded.following)
 
     @app.task(name="novelq.commit", shared=False)
     def commit(book: str) -> None:

@@ -1,20 +1,34 @@
 """The gate. Every brief passes it, and is noted in the book before it goes out."""
 
+import math
 import secrets
-from dataclasses import dataclass
+from collections import Counter
+from collections.abc import Mapping, Set
+from dataclasses import dataclass, field
+from typing import Literal
 
 from novelq.clock import timestamp
 from novelq.errors import Damaged
-from novelq.flow.guard import choose, misses, survey
+from novelq.flow.guard import Holdup, choose, misses, survey
+from novelq.flow.purse import DAILY, most_for, purse_of
 from novelq.llm.calls import Brief
-from novelq.llm.prices import priced
 from novelq.steps.briefs import brief_for
 from novelq.steps.catalogue import STEPS
 from novelq.steps.step import ModelStep
 from novelq.store.book import Book
 from novelq.store.records import Event, Kept
-from novelq.story.measures import tokens
+from novelq.story.shape import ROLES, Role
 from novelq.story.usage import Usage
+
+_WIND_DOWN_SECONDS = 5  # in which a worker hangs up a withdrawn call, and says what it cost
+
+
+@dataclass(frozen=True, kw_only=True)
+class Room:
+    """What the pools have room for."""
+
+    calls: Mapping[Role, int] = field(default_factory=dict)  # that one book may have out; any number if not named
+    unserved: Set[Role] | None = frozenset()  # the pools with no worker, or None while that isn't known
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,24 +37,50 @@ class Dispatch:
     withdrawn: list[str]
     commit: bool
     idle: bool  # nothing will happen until someone changes the book
+    demand: Counter[Role]  # the calls that it would have out, given the room
+    stuck: list[Holdup]
 
 
-def release(book: Book, now: float) -> Dispatch:
-    """Call off what is no longer wanted, and let out what is ready."""
+def release(book: Book, now: float, room: Room = Room()) -> Dispatch:
+    """Call off what is no longer wanted, and let out what is ready, fits the budgets and has room."""
     stale = [sent for sent in book.attempts.open.values() if not is_current(book, sent)]
-    book.note(*(sent.then("withdrawn", timestamp(), presumed=True, reason="its inputs changed") for sent in stale))
+    ending = {"presumed": True, "reason": "its inputs changed", "retry_at": now + _WIND_DOWN_SECONDS}
+    book.note(*(sent.then("withdrawn", timestamp(), **ending) for sent in stale))
     outlook = survey(book, now)
-    calls = [step for step in outlook.ready if isinstance(step, ModelStep)]
-    commit = len(calls) < len(outlook.ready)
-    held = is_held(book)
-    sent = [] if held else [_attempt(book, step, now) for step in calls]
+    commit = not all(isinstance(step, ModelStep) for step in outlook.ready)
+    calls = [] if is_held(book) else [step for step in outlook.ready if isinstance(step, ModelStep)]
+    out = Counter(STEPS[sent.step].role for sent in book.attempts.open.values())
+    demand = out + Counter(step.role for step in calls)
+    sent = []
+    with purse_of(book, now) as purse:
+        for step in calls:
+            if out[step.role] < room.calls.get(step.role, math.inf):
+                event, brief = _attempt(book, step, now)
+                if not purse.reserve(event.reserved or Usage(), brief.choice.model):
+                    break  # what is less urgent doesn't get the money instead
+                out[step.role] += 1
+                sent.append((event, brief))
     book.note(*(event for event, _ in sent))
+    # Calls mostly use far less than is reserved for them, so the budget is spent only when none is running.
+    spent = "" if book.attempts.reserved(now).calls or commit else purse.refusal
+    _notice(book, "spent", spent)
+    if room.unserved is not None:
+        empty = " or ".join(role for role in ROLES if demand[role] and role in room.unserved)
+        _notice(book, "unserved", empty and f"no {empty} worker is running")
+    waits = (outlook.waiting and not is_held(book)) or (calls and (not spent or spent.startswith(DAILY)))
     return Dispatch(
         sent=sent,
         withdrawn=[event.attempt for event in stale if event.attempt],
         commit=commit,
-        idle=not (book.attempts.open or commit or (outlook.waiting and not held)),
+        idle=not (book.attempts.open or commit or waits),
+        demand=demand,
+        stuck=outlook.stuck,
     )
+
+
+def _notice(book: Book, kind: Literal["spent", "unserved"], reason: str) -> None:
+    if reason != book.attempts.notices.get(kind, ""):
+        book.note(Event(kind=kind, at=timestamp(), reason=reason))
 
 
 def is_held(book: Book) -> bool:
@@ -73,7 +113,6 @@ def _attempt(book: Book, step: ModelStep, now: float) -> tuple[Event, Brief]:
     kept = book.attempts.kept.get(step.key)
     kept = kept if go_on_from(step, kept) else None
     brief = brief_for(step, choice, misses(troubles))
-    most = Usage(calls=1, input_tokens=tokens(brief.system) + tokens(brief.user), output_tokens=brief.max_tokens)
     event = Event(
         kind="sent",
         at=timestamp(),
@@ -83,7 +122,7 @@ def _attempt(book: Book, step: ModelStep, now: float) -> tuple[Event, Brief]:
         basis=step.basis,
         attempt=secrets.token_hex(8),
         model=choice.model,
-        reserved=priced(most, choice.model),
+        reserved=most_for(brief),
         after=book.contents.history.seq,
         kept=kept,
     )

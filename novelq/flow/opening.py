@@ -3,17 +3,43 @@
 import re
 import secrets
 import unicodedata
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from pydantic import ValidationError
 
 from novelq.errors import BadInput
 from novelq.settings import DEFAULT_WINDOW, DEFAULT_WORDS, Settings
 from novelq.store.book import Book
 from novelq.store.records import Driver, Run, Spec
+from novelq.story.budget import Budget
 from novelq.story.language import Language
 from novelq.story.shape import MOST_CHAPTERS
 from novelq.story.values import printable
 
 LONGEST_PREMISE = 200_000  # characters
+_THOUSANDS = re.compile(r",(?=\d{3}\b)")
+
+
+class BudgetChange(NamedTuple):
+    """As typed: an amount, or `none` to lift the limit."""
+
+    usd: str | None = None
+    tokens: str | None = None
+
+    def applied_to(self, budget: Budget) -> Budget:
+        said = {unit: typed.strip().lower() for unit, typed in self._asdict().items() if typed is not None}
+        amounts = {
+            unit: None if typed == "none" else _THOUSANDS.sub("", typed).removeprefix("$")
+            for unit, typed in said.items()
+        }
+        try:
+            return Budget.model_validate(budget.model_dump() | amounts)
+        except ValidationError as error:
+            typed = said[str(error.errors()[0]["loc"][0])]
+            raise BadInput(
+                f"{typed!r} is not a budget. Give a number above 0, such as 25 or 2000000, or `none`."
+            ) from None
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -21,12 +47,13 @@ class Request:
     """None means that the author didn't say."""
 
     name: str
-    premise: str | None
-    chapters: int | None
-    language: str | None
+    premise: str | None = None
+    chapters: int | None = None
+    language: str | None = None
     until: int | None
     rehearse: bool
-    flags: Settings  # given with this request
+    budget: BudgetChange = field(default_factory=BudgetChange)
+    flags: Settings = field(default_factory=Settings)  # given with this request
     settings: Settings  # standing, from the environment and the file
 
     def __post_init__(self) -> None:
@@ -54,7 +81,12 @@ def new_book(request: Request) -> tuple[Spec, Run]:
     )
     window = settings.window or DEFAULT_WINDOW
     return spec, Run(
-        driver=request.driver, name=request.name, window=window, until=request.until, models=settings.choices({})
+        driver=request.driver,
+        name=request.name,
+        window=window,
+        until=request.until,
+        budget=request.budget.applied_to(Budget()),
+        models=settings.choices({}),
     )
 
 
@@ -82,6 +114,7 @@ def next_run(request: Request, book: Book) -> Run:
         driver=request.driver,
         window=request.flags.window or book.run.window,
         until=request.until,
+        budget=request.budget.applied_to(book.run.budget),
         models=request.flags.choices(book.run.models),
     )
 

@@ -7,6 +7,7 @@ from novelq.steps.commit import Commit
 from novelq.store import in_flight, saga
 from novelq.store.book import Book
 from novelq.store.records import Event, Run
+from novelq.story.budget import Budget
 
 
 def commit(book: Book, now: float) -> None:
@@ -31,8 +32,20 @@ def resume(book: Book, run: Run) -> None:
     if "embedded" in (run.driver, book.run.driver) or not book.is_at_home:
         interrupt(book)
     book.set_run(run)
-    if book.attempts.halted:
+    unpause(book)
+
+
+def unpause(book: Book) -> None:
+    """Whatever had held the whole book back is tried again."""
+    book.set_run(book.run.model_copy(update={"paused": False}))
+    if book.attempts.halted or any(book.attempts.notices.values()):
         book.note(Event(kind="resumed", at=timestamp()))
+
+
+def set_budget(book: Book, budget: Budget) -> None:
+    book.set_run(book.run.model_copy(update={"budget": budget}))
+    if book.attempts.notices.get("spent"):
+        book.note(Event(kind="spent", at=timestamp()))
 
 
 def interrupt(book: Book) -> None:

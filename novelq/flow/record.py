@@ -7,22 +7,23 @@ from novelq.clock import timestamp
 from novelq.errors import Miss
 from novelq.flow.gate import go_on_from, is_current, step_of
 from novelq.flow.guard import MOST_MISSES, backoff, misses, routed
+from novelq.flow.purse import TOKENISER_MARGIN
 from novelq.llm.calls import Answer
 from novelq.llm.prices import priced
 from novelq.steps.step import ModelStep
 from novelq.store import in_flight
 from novelq.store.artifacts import artifact_path
 from novelq.store.book import Book
-from novelq.store.records import Event, Kept
+from novelq.store.records import Checkpoint, Event, Kept
 from novelq.story.measures import tokens
 from novelq.story.usage import Usage
 from novelq.story.wrapping import is_all_there
 
 
-def record(book: Book, attempt: str, answer: Answer, now: float) -> None:
-    """Recording the same attempt again changes nothing."""
+def record(book: Book, attempt: str, answer: Answer, now: float) -> Checkpoint | Event | None:
+    """Returns the line that it added. Recording the same attempt again adds none."""
     if not (sent := book.attempts.unanswered.get(attempt)):
-        return
+        return None
     step = _wanted(book, sent)
     if step and answer.outcome == "answered":
         try:
@@ -30,11 +31,13 @@ def record(book: Book, attempt: str, answer: Answer, now: float) -> None:
         except Miss as miss:
             answer = answer.model_copy(update={"outcome": "missed", "reason": str(miss)})
         else:
-            return
+            return book.contents.history.checkpoints[-1]
     if step and attempt in book.attempts.open:
-        book.note(_setback(book, sent, step, answer, now))
+        event = _setback(book, sent, step, answer, now)
     else:
-        book.note(sent.then("dropped", timestamp(), usage=answer.usage))
+        event = sent.then("dropped", timestamp(), usage=answer.usage)
+    book.note(event)
+    return event
 
 
 def give_up(
@@ -46,7 +49,10 @@ def give_up(
         text, usage = texts.get(sent.attempt or "", ""), None
         if (called or text) and sent.reserved and sent.model:
             guess = Usage(
-                calls=1, estimated_calls=1, input_tokens=sent.reserved.input_tokens, output_tokens=tokens(text)
+                calls=1,
+                estimated_calls=1,
+                input_tokens=sent.reserved.input_tokens // TOKENISER_MARGIN,
+                output_tokens=tokens(text),
             )
             usage = priced(guess, sent.model)
         step = _wanted(book, sent) if text else None

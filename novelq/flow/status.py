@@ -5,6 +5,7 @@ from typing import Literal
 from novelq.flow.guard import Holdup, survey
 from novelq.store import files
 from novelq.store.book import Book
+from novelq.story.budget import Budget
 from novelq.story.shape import GLOBAL, Role, chapter_of
 from novelq.story.usage import Usage
 from novelq.story.values import Value
@@ -36,6 +37,12 @@ class Status(Value):
     waiting: list[Holdup]
     stuck: list[Holdup]
     usage: Usage
+    budget: Budget
+
+
+def needs_author(book: Book) -> str | None:
+    """Why no call can go out, whoever is running the book."""
+    return book.attempts.halted.reason if book.attempts.halted else book.attempts.notices.get("spent") or None
 
 
 def status_of(book: Book, now: float, *, driven: bool) -> Status:
@@ -48,12 +55,13 @@ def status_of(book: Book, now: float, *, driven: bool) -> Status:
     if not (attempts.open or outlook.ready or outlook.waiting):
         state = "stuck" if outlook.stuck else "complete" if contents.committed == contents.chapters else "paused"
         reason = f"it has reached chapter {run.until}, as asked" if state == "paused" else None
-    elif attempts.halted:
-        reason = attempts.halted.reason
+    elif obstacle := needs_author(book):
+        reason = obstacle
     elif run.paused or not alive:
         reason = "it was stopped"
     else:
-        state, reason = "writing", files.obstacle(book.path / "meta")
+        unserved = attempts.notices.get("unserved") if driven else "no coordinator has taken it"
+        state, reason = "writing", files.obstacle(book.path / "meta") or unserved or None
     in_window = range(contents.committed + 1, contents.history.furthest + 1)
     calls = sorted(attempts.open.values() if alive else (), key=lambda sent: chapter_of(sent.scope) or 0)
     return Status(
@@ -76,4 +84,5 @@ def status_of(book: Book, now: float, *, driven: bool) -> Status:
         waiting=outlook.waiting,
         stuck=outlook.stuck,
         usage=attempts.usage,
+        budget=run.budget,
     )

@@ -3,6 +3,7 @@
 from pydantic import JsonValue
 
 from novelq.settings import Choice
+from novelq.story.measures import tokens
 from novelq.story.usage import Outcome, Usage
 from novelq.story.values import Value
 
@@ -28,6 +29,11 @@ class Brief(Value):
         return self.output_schema is None
 
     @property
+    def tokens(self) -> int:
+        """An estimate. Providers put the schema into the prompt too."""
+        return tokens(self.system) + tokens(self.user) + tokens(str(self.output_schema or ""))
+
+    @property
     def max_tokens(self) -> int:
         """Thinking counts toward the provider's limit, and comes first."""
         return min(self.longest + 16_000, 64_000)
@@ -43,3 +49,4 @@ class Answer(Value):
     reason: str = ""
     usage: Usage | None = None
     retry_after: float = 0
+    rate_limited: bool = False

@@ -61,7 +61,12 @@ def _of_status(response: httpx2.Response, message: str, model: str, host: str) -
     if status == 402 or (status in (400, 403, 429) and _NO_CREDIT.search(response.text)):
         return Answer(outcome="halted", reason=f"the account at {host} is out of credit or at its limit {said}")
     if status in (408, 409, 425, 429) or status >= 500:
-        return Answer(outcome="waiting", reason=f"{host} is busy {said}", retry_after=_retry_after(response))
+        return Answer(
+            outcome="waiting",
+            reason=f"{host} is busy {said}",
+            retry_after=_retry_after(response),
+            rate_limited=status == 429,
+        )
     if status in (401, 403) or _BAD_KEY.search(message):
         return Answer(outcome="halted", reason=f"{host} rejected the key {said}. Check {key_variable(model)}")
     if status in (404, 405) or status < 400 or _NO_MODEL.search(message):

@@ -9,7 +9,7 @@ from novelq.llm.endpoints import Endpoints, key_variable, provider_of
 from novelq.llm.prices import priced
 from novelq.llm.provider import Provider
 from novelq.llm.transcript import Transcript
-from novelq.story.values import one_line
+from novelq.story.values import digest, one_line
 
 _LONGEST_REASON = 400
 _DEADLINES_IN_ALL = 12  # for a call that trickles
@@ -41,11 +41,19 @@ class Models:
             }
         )
 
+    @property
+    def providers(self) -> list[str]:
+        return [name for name, endpoint in self._endpoints.items() if endpoint.key]
+
+    def account(self, model: str) -> str:
+        """What a provider's limit applies to: one model, for one key. The key can't be had back from it."""
+        endpoint = self._endpoints[provider_of(model)]
+        return f"{model}:{digest(f'{endpoint.base_url} {endpoint.key}')[-8:]}"
+
     def warm_up(self) -> None:
         """Load the SDKs that there are keys for, so that the first call doesn't wait for them."""
-        for name, endpoint in self._endpoints.items():
-            if endpoint.key:
-                self._provider(name)
+        for name in self.providers:
+            self._provider(name)
 
     def lack(self, model: str) -> str | None:
         """Why this model can't be called, as far as is known without the network."""
@@ -53,8 +61,11 @@ class Models:
             return None
         return f"there is no key for {model}. Set {key_variable(model)}"
 
-    def objection(self, model: str) -> str | None:
-        """Why the provider would turn this model down. Many servers can't be asked, and then there is none."""
+    def objection(self, model: str, *, strict: bool = False) -> str | None:
+        """Why the provider would turn this model down. Many servers can't be asked, and then there is none.
+
+        One that can't be reached may be back soon, so that counts only if `strict`.
+        """
         provider, model_id = self._provider(model), model.partition(":")[2]
         try:
             provider.look_up(model_id)
@@ -62,8 +73,10 @@ class Models:
             status, body = getattr(error, "status_code", None), getattr(error, "body", None)
             names_it = isinstance(body, dict) and model_id in str(body) and "/models/" not in str(body)
             # A slash in a name confuses the routes of most servers.
-            if status == 401 or (status == 404 and names_it and "/" not in model_id):
-                return self._safe(failures.of_error(error, model, provider.base_url, begun=False).reason)
+            failure = failures.of_error(error, model, provider.base_url, begun=False)
+            unknown = status == 404 and names_it and "/" not in model_id
+            if status == 401 or unknown or (strict and failure.outcome == "unreachable"):
+                return self._safe(failure.reason)
         return None
 
     def _provider(self, model: str) -> Provider:

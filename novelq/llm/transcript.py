@@ -89,5 +89,5 @@ class Transcript:
         """What the provider reported, or an estimate where it didn't get that far."""
         if not self.begun or (self.reported and self.stop_reason):
             return self.reported
-        known = self.reported or Usage(calls=1, input_tokens=tokens(self.brief.system) + tokens(self.brief.user))
+        known = self.reported or Usage(calls=1, input_tokens=self.brief.tokens)
         return known.model_copy(update={"output_tokens": self._thought + tokens(self.text), "estimated_calls": 1})

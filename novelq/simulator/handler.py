@@ -86,6 +86,12 @@ class Handler(BaseHTTPRequestHandler):
 
     def _call(self, request: Request) -> None:
         reply, fault = self._provider.serve(request)
+        try:
+            self._answer(request, reply, fault)
+        finally:
+            self._provider.limits.release()
+
+    def _answer(self, request: Request, reply: Reply, fault: str | None) -> None:
         pace = self._provider.options.pace
         self._wait_until(request.arrived + first_token(pace))
         if reply.call.streams:

@@ -66,9 +66,15 @@ class Options:
     """Gets a line of JSON for each call, when it arrives."""
     context: int | None = None
     """The most tokens that a prompt may have."""
+    rate: float | None = None
+    """The most calls a minute. Two seconds' worth may come at once."""
+    streams: int | None = None
+    """The most calls at once."""
 
     def __post_init__(self) -> None:
         if not 0 <= self.pace < math.inf:
             raise BadInput(f"The pace can't be {self.pace:g}. Use 0 for no delay, 1 for the reference pace, or more.")
         if self.context is not None and self.context < 1:
             raise BadInput(f"The context can't be {self.context} tokens. Give a number above 0.")
+        if not (self.rate is None or 0 < self.rate < math.inf) or not (self.streams is None or self.streams > 0):
+            raise BadInput("A limit on calls has to be above 0.")

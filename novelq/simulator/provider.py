@@ -13,6 +13,7 @@ from novelq.simulator.answers import answer
 from novelq.simulator.cache import PromptCache
 from novelq.simulator.calls import Api, Call, Json, Rejection, Reply, Stop, invalid
 from novelq.simulator.faults import Faults
+from novelq.simulator.limits import Limits
 from novelq.simulator.options import Options
 from novelq.simulator.pacing import first_token
 from novelq.story.measures import clip, tokens
@@ -43,6 +44,7 @@ class Provider:
         self.options = options
         self._faults = Faults(options)
         self._cache = PromptCache()
+        self.limits = Limits(options)
         self._log_lock = threading.Lock()
         try:
             self._append_to_log("")
@@ -62,6 +64,8 @@ class Provider:
         try:
             call = self._admit(request, body)
             transport = self._faults.transport(request.step_header, fingerprint, streams=call.streams)
+            if transport not in _STATUS_FAULT_MESSAGES and not self.limits.admit():
+                transport = "rate_limit"
             if transport in _STATUS_FAULT_MESSAGES:
                 raise Rejection(transport, _STATUS_FAULT_MESSAGES[transport])
         except Rejection as rejection:

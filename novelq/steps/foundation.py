@@ -27,7 +27,7 @@ class Found(ModelStep):
         return {"chapters": chapters, "volumes": ceil(chapters / _USUAL_VOLUME)} if chapters else {}
 
     def longest(self) -> int:
-        return 32_000
+        return 10_000 + 250 * ceil((self.contents.spec.chapters or 1500) / _USUAL_VOLUME)
 
     def accept(self, reply: str) -> bytes:
         foundation = self.read(reply, Foundation)

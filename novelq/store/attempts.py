@@ -1,5 +1,6 @@
 """The journal of attempts, folded: what is in flight, what has gone wrong, and what has been spent."""
 
+from novelq.store.account import Account
 from novelq.store.records import Checkpoint, Event, Kept
 from novelq.story.usage import Usage
 
@@ -15,10 +16,23 @@ class Attempts:
         self.halted: Event | None = None
         self.requeued_after: dict[str, int] = {}
         self.kept: dict[str, Kept | None] = {}  # by key
-        self.usage = Usage()
+        self.notices: dict[str, str] = {}  # by kind: why the whole book is held back
+        self.told: set[str] = set()
+        self.account = Account()
         self._answered: set[str] = set()
-        self._guesses: dict[str, Usage] = {}
+        self._guesses: dict[str, Event] = {}
+        self._winding_down: dict[str, float] = {}  # withdrawn attempts, and until when they may still be running
         self._troubles: dict[str, list[Event]] = {}
+
+    @property
+    def usage(self) -> Usage:
+        return self.account.total
+
+    def reserved(self, now: float) -> Usage:
+        """The most that the calls which may still be running can use."""
+        self._winding_down = {attempt: until for attempt, until in self._winding_down.items() if until > now}
+        running = (self.unanswered.get(attempt) for attempt in (*self.open, *self._winding_down))
+        return Usage.total(sent.reserved for sent in running if sent and sent.reserved)
 
     def troubles(self, scope: str, key: str | None = None) -> list[Event]:
         """What has gone wrong in a scope, or with one of its keys, since it was last requeued."""
@@ -33,6 +47,11 @@ class Attempts:
             self.halted = event
         elif event.kind == "resumed":
             self.halted = None
+            self.notices.clear()
+        elif event.kind in ("spent", "unserved"):
+            self.notices[event.kind] = event.reason
+        elif event.kind == "told":
+            self.told.add(event.key)
         elif event.kind == "requeued":
             self._troubles.pop(event.scope, None)
             self.requeued_after[event.scope] = event.after
@@ -41,7 +60,7 @@ class Attempts:
 
     def add_checkpoint(self, checkpoint: Checkpoint) -> None:
         if checkpoint.attempt:
-            self._answer(checkpoint.attempt, checkpoint.usage)
+            self._answer(checkpoint.attempt, checkpoint)
 
     def _keep(self, event: Event) -> None:
         self.kept[event.key] = event.kept
@@ -54,17 +73,17 @@ class Attempts:
             self.open[attempt] = self.unanswered[attempt] = event
         elif event.presumed:
             self.open.pop(attempt, None)
-            if event.usage:
-                self._guesses[attempt] = event.usage
-                self.usage = self.usage.plus(event.usage)
+            self._guesses[attempt] = event
+            self.account.enter(event)
+            if event.retry_at:
+                self._winding_down[attempt] = event.retry_at
         else:
-            self._answer(attempt, event.usage)
+            self._answer(attempt, event)
 
-    def _answer(self, attempt: str, usage: Usage | None) -> None:
+    def _answer(self, attempt: str, call: Checkpoint | Event) -> None:
         self._answered.add(attempt)
         self.open.pop(attempt, None)
         self.unanswered.pop(attempt, None)
         if guess := self._guesses.pop(attempt, None):
-            self.usage = self.usage.plus(guess, times=-1)
-        if usage:
-            self.usage = self.usage.plus(usage)
+            self.account.enter(guess, times=-1)
+        self.account.enter(call)

@@ -67,6 +67,10 @@ class Book:
         return self.contents.spec
 
     @property
+    def changed_at(self) -> float:
+        return (self.path / JOURNAL).stat().st_mtime
+
+    @property
     def is_at_home(self) -> bool:
         """Whether it still has the name under which it was last started."""
         return self.run.name == self.name

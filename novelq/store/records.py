@@ -3,6 +3,7 @@
 from typing import Literal
 
 from novelq.settings import Choice
+from novelq.story.budget import Budget
 from novelq.story.facts import Facts
 from novelq.story.shape import Role, chapter_scope
 from novelq.story.usage import Outcome, Usage
@@ -33,6 +34,7 @@ class Run(Value):
     paused: bool = False
     window: int
     until: int | None = None
+    budget: Budget = Budget()
     models: dict[Role, Choice]
 
 
@@ -66,9 +68,12 @@ class Checkpoint(Stored):
 
 
 class Event(Value):
-    """A line of the journal: an attempt goes out, or ends without a checkpoint, or the author steps in."""
+    """A line of the journal: an attempt goes out, or ends without a checkpoint, or the author steps in.
 
-    kind: Literal["sent", "dropped", "requeued", "resumed"] | Outcome
+    `spent` and `unserved` say what holds the whole book back, until one with no reason. `told` is a webhook delivered.
+    """
+
+    kind: Literal["sent", "dropped", "requeued", "resumed", "spent", "unserved", "told"] | Outcome
     at: str
     scope: str = ""
     step: str = ""

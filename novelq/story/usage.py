@@ -1,5 +1,7 @@
 """How a call to a model ended, and what it used."""
 
+from collections.abc import Iterable
+from functools import reduce
 from typing import Literal
 
 from novelq.story.values import Value
@@ -27,6 +29,18 @@ class Usage(Value):
     unpriced_calls: int = 0  # to a model with no known price, so not in cost_usd
     estimated_calls: int = 0  # whose tokens the provider never reported
 
+    @property
+    def tokens(self) -> int:
+        return self.input_tokens + self.output_tokens
+
+    @classmethod
+    def total(cls, usages: Iterable["Usage"]) -> "Usage":
+        return reduce(cls.plus, usages, cls())
+
     def plus(self, other: "Usage", times: int = 1) -> "Usage":
         theirs = other.__dict__
         return Usage(**{name: round(value + times * theirs[name], 8) for name, value in self.__dict__.items()})
+
+    def scaled(self, factor: float) -> "Usage":
+        counts = {name: round(value * factor) for name, value in self.__dict__.items()}
+        return Usage.model_validate(counts | {"cost_usd": self.cost_usd * factor})
