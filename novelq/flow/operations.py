@@ -32,12 +32,16 @@ def resume(book: Book, run: Run) -> None:
     if "embedded" in (run.driver, book.run.driver) or not book.is_at_home:
         interrupt(book)
     book.set_run(run)
-    unpause(book)
+    _lift_holds(book)
 
 
 def unpause(book: Book) -> None:
-    """Whatever had held the whole book back is tried again."""
     book.set_run(book.run.model_copy(update={"paused": False}))
+    _lift_holds(book)
+
+
+def _lift_holds(book: Book) -> None:
+    """Whatever had held the whole book back is tried again."""
     if book.attempts.halted or any(book.attempts.notices.values()):
         book.note(Event(kind="resumed", at=timestamp()))
 
