@@ -6,11 +6,12 @@ import signal
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from datetime import datetime
 from pathlib import Path
 
-from rig import POOLS, PREMISE, Line, Rig, wait_until
+from rig import NOVELQ, POOLS, PREMISE, Line, Rig, json_lines, wait_until
 
 from novelq.simulator.options import Options
 from novelq.story.measures import tokens
@@ -19,9 +20,10 @@ _FIRST_TOKEN_SECONDS, _TOKENS_A_SECOND = 1, 60  # the reference pace
 
 
 @contextmanager
-def _rig(pace: float, *pools: str) -> Iterator[Rig]:
+def _rig(pace: float, *pools: str, rate: float | None = None, streams: int | None = None) -> Iterator[Rig]:
     with tempfile.TemporaryDirectory() as root, Rig(Path(root)) as rig:
-        rig.simulate(options=Options(pace=pace))
+        rig.simulate(options=Options(pace=pace, rate=rate, streams=streams))
+        rig.env |= {"OPENAI_API_KEY": "", "OPENAI_BASE_URL": ""}
         if pools:
             rig.start_redis()
             rig.start_pools(*pools)
@@ -96,6 +98,75 @@ def long_call(*, flush: bool) -> None:
         print(f"exit status {run.wait()}; the draft took {seconds:.0f} s and {len(rig.calls('/draft'))} call(s)")
 
 
+def _start_books(rig: Rig, books: int, size: int) -> list[str]:
+    names = [f"book{number}" for number in range(books)]
+    for name in names:
+        rig.start("write", name, PREMISE, "--chapters", 600, "--window", size, "--detach").wait()
+    return names
+
+
+def _with_slots(slots: int) -> Callable[[str], list[str]]:
+    return lambda pool: [*NOVELQ, "worker", pool, "--concurrency", str(slots)]
+
+
+def scale(pace: float, seconds: float) -> None:
+    """Sixteen books at window 8, while writers of 8 slots are added."""
+    with _rig(pace, "coordinator") as rig:
+        rig.start_pools("architect", "editor", command=_with_slots(64))
+        books, writers, first = _start_books(rig, 16, 8), 0, None
+        for size in (1, 2, 4, 8):
+            names = [f"writer{number}" for number in range(writers, size)]
+            rig.start_pools(*names, command=_with_slots(8))
+            rig.await_pools(*names)
+            writers = size
+            wait_until(lambda: all(rig.committed(book) for book in books), 600)
+            time.sleep(seconds / 3)  # for the flow to settle
+            began = time.time()
+            time.sleep(seconds)
+            done = [
+                line for book in books for line in rig.checkpoints(book) if 0 <= _when(line["at"]) - began < seconds
+            ]
+            drafts, commits = (
+                sum(line["step"] == step for line in done) * 60 / seconds for step in ("draft", "commit")
+            )
+            first = first or (drafts, commits)
+            joined = max(_first_work(json_lines(rig.root / f"{name}.log")) for name in names)
+            print(
+                f"{size} writer(s): {drafts:4.0f} drafts a minute ({drafts / first[0]:.1f}x), {commits:4.0f} commits "
+                f"({commits / first[1]:.1f}x); slowest from ready to first call {joined:.1f} s",
+                flush=True,
+            )
+
+
+def _when(timestamp: str) -> float:
+    return datetime.fromisoformat(timestamp).timestamp()
+
+
+def _first_work(log: list[Line]) -> float:
+    ready, called = (
+        next(_when(line["time"]) for line in log if word in line["message"]) for word in ("ready", "Calling")
+    )
+    return called - ready
+
+
+def limit(rate: float | None, streams: int | None, pace: float, seconds: float) -> None:
+    """Four model workers, and more work than the provider allows. No limit is set in novelq."""
+    with _rig(pace, *POOLS, "writer2", rate=None if streams else rate, streams=streams) as rig:
+        books = _start_books(rig, 4, 16)
+        wait_until(lambda: any(rig.committed(book) for book in books), 600)
+        began = time.time()
+        time.sleep(seconds)
+        calls = [call for call in rig.calls() if 0 <= call["time"] - began < seconds]
+        refused = sum(call["status"] == 429 for call in calls)
+        lines = [line for book in books for line in rig.checkpoints(book) if 0 <= _when(line["at"]) - began < seconds]
+    if streams:
+        spoken = (line["usage"]["output_tokens"] for line in lines if "usage" in line)
+        reached = sum(_FIRST_TOKEN_SECONDS + size / _TOKENS_A_SECOND for size in spoken) / pace / seconds / streams
+    else:
+        reached = (len(calls) - refused) * 60 / seconds / (rate or 1)
+    print(f"{reached:.0%} of the limit; {refused} of {len(calls)} calls refused ({refused / len(calls):.1%})")
+
+
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
@@ -112,5 +183,15 @@ if __name__ == "__main__":
     one = commands.add_parser("long-call", help=long_call.__doc__)
     one.add_argument("--flush", action="store_true", help="flush Redis three times during it")
     one.set_defaults(measure=long_call)
+    one = commands.add_parser("scale", help=scale.__doc__)
+    one.add_argument("--pace", type=float, default=6, help="times the reference pace")
+    one.add_argument("--seconds", type=float, default=69, help="measured at each size")
+    one.set_defaults(measure=scale)
+    one = commands.add_parser("limit", help=limit.__doc__)
+    one.add_argument("--rate", type=float, default=600, help="the provider's calls a minute")
+    one.add_argument("--streams", type=int, help="instead, the provider's calls at once")
+    one.add_argument("--pace", type=float, default=20, help="times the reference pace")
+    one.add_argument("--seconds", type=float, default=120)
+    one.set_defaults(measure=limit)
     options = vars(parser.parse_args())
     options.pop("measure")(**options)
