@@ -1,55 +1,109 @@
-# Redis and the four pools. See docs/pools.md.
-x-pool: &pool
-  build: {context: ., dockerfile: workers/Dockerfile}
+# Redis, the four pools and Flower. See docs/deploying.md.
+x-service: &service
   restart: unless-stopped
-  stop_grace_period: 30s
+  cap_drop: [ALL]
+  security_opt: ["no-new-privileges:true"]
+  logging: {driver: local} # which rotates, as the default doesn't
+
+x-novelq: &novelq
+  <<: *service
+  build: {context: ., dockerfile: workers/Dockerfile}
+  init: true # or a process that is still starting would ignore SIGTERM
+  stop_grace_period: 30s # a worker gives its calls 25 s
   depends_on:
     redis: {condition: service_healthy}
 
-x-broker: &broker
-  NOVELQ_REDIS_URL: redis://:${REDIS_PASSWORD:?set REDIS_PASSWORD to a long run of letters and digits}@redis:6379/0
+x-health: &health
+  interval: 15s
+  timeout: 10s
+  start_period: 30s
 
-x-model-pool: &model-pool
-  <<: *pool
-  environment:
-    <<: *broker
-    ANTHROPIC_API_KEY:
-    ANTHROPIC_BASE_URL:
-    OPENAI_API_KEY:
-    OPENAI_BASE_URL:
+x-broker: &broker
+  NOVELQ_REDIS_URL: redis://:${REDIS_PASSWORD:?set it to a long run of letters and digits}@redis:6379/0
+
+# A variable without a value is passed on only if it is set.
+x-model-settings: &model-settings
+  <<: *broker
+  ANTHROPIC_API_KEY:
+  ANTHROPIC_AUTH_TOKEN:
+  ANTHROPIC_BASE_URL:
+  OPENAI_API_KEY:
+  OPENAI_BASE_URL:
+  NOVELQ_DEADLINE:
+  NOVELQ_MAX_CALLS:
+  NOVELQ_CALLS_PER_MINUTE:
+  NOVELQ_LOG_FORMAT:
 
 services:
   redis:
+    <<: *service
     image: redis:7-alpine
-    restart: unless-stopped
+    user: redis
     # Nothing in Redis needs to outlive it.
-    command: [redis-server, --save, "", --requirepass, "${REDIS_PASSWORD}"]
+    command: [redis-server, --bind, 0.0.0.0, --port, "6379", --save, "", --requirepass, "${REDIS_PASSWORD:?}"]
     environment:
-      REDISCLI_AUTH: ${REDIS_PASSWORD}
-    ports: ["127.0.0.1:6379:6379"]
+      REDISCLI_AUTH: ${REDIS_PASSWORD:?}
+    ports: ["127.0.0.1:${REDIS_PORT:-6379}:6379"]
     healthcheck:
-      test: [CMD-SHELL, redis-cli ping | grep -q PONG]
+      <<: *health
+      test: [CMD-SHELL, redis-cli -p 6379 ping | grep -q PONG]
       interval: 2s
 
   coordinator:
-    <<: *pool
+    <<: *novelq
     command: [worker, coordinator]
-    user: ${BOOKS_OWNER:-1000:1000}
+    user: ${BOOKS_OWNER:?set it to UID:GID, the numbers that id -u and id -g print}
     environment:
       <<: *broker
       NOVELQ_LIBRARY: /books
+      NOVELQ_METRICS_ADDRESS: 0.0.0.0
+      NOVELQ_METRICS_PORT: "9808"
+      NOVELQ_WEBHOOK_URL:
+      NOVELQ_LOG_FORMAT:
     volumes:
       # If Docker made the directory, root would own it.
       - {type: bind, source: "${NOVELQ_LIBRARY:-./books}", target: /books, bind: {create_host_path: false}}
+    ports: ["127.0.0.1:${NOVELQ_METRICS_PORT:-9808}:9808"]
+    healthcheck:
+      <<: *health
+      test: [CMD, novelq, doctor, --pool, coordinator]
 
   architect:
-    <<: *model-pool
+    <<: *novelq
     command: [worker, architect]
+    environment: *model-settings
+    healthcheck:
+      <<: *health
+      test: [CMD, novelq, doctor, --pool, architect]
 
   writer:
-    <<: *model-pool
+    <<: *novelq
     command: [worker, writer]
+    environment: *model-settings
+    healthcheck:
+      <<: *health
+      test: [CMD, novelq, doctor, --pool, writer]
 
   editor:
-    <<: *model-pool
+    <<: *novelq
     command: [worker, editor]
+    environment: *model-settings
+    healthcheck:
+      <<: *health
+      test: [CMD, novelq, doctor, --pool, editor]
+
+  flower:
+    <<: *novelq
+    command: [flower, --address, 0.0.0.0, --port, "5555"]
+    environment:
+      <<: *broker
+      NOVELQ_FLOWER_LOGIN: ${NOVELQ_FLOWER_LOGIN:?set it to USER:PASSWORD}
+    ports: ["127.0.0.1:${FLOWER_PORT:-5555}:5555"]
+    healthcheck:
+      <<: *health
+      test:
+        - CMD
+        - python
+        - -c
+        # The image has no curl, and urlopen would obey a proxy that Docker passes in.
+        - import urllib.request as r; r.build_opener(r.ProxyHandler({})).open("http://127.0.0.1:5555/healthcheck")
