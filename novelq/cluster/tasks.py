@@ -17,6 +17,10 @@ if TYPE_CHECKING:
 class Setback(Exception):
     """Fails a task that has done its job, so that Flower shows what went wrong with the step."""
 
+    def __repr__(self) -> str:
+        """Flower shows this, and a reason reads better without quotes and escapes."""
+        return str(self)
+
 
 def serve_models(app: Celery, caller: Caller) -> None:
     def call(task: "Task[Any, Any]", ticket: list[str]) -> object:
