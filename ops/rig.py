@@ -43,7 +43,9 @@ def free_port() -> int:
 
 def is_foreign(variable: str) -> bool:
     """Whether it could lead a process to the user's own keys, broker, proxy or books."""
-    return variable.startswith(("NOVELQ_", "ANTHROPIC_", "OPENAI_", "CELERY_")) or variable.upper().endswith("_PROXY")
+    return variable.startswith(("NOVELQ_", "ANTHROPIC_", "OPENAI_", "CELERY_", "FLOWER_")) or variable.upper().endswith(
+        "_PROXY"
+    )
 
 
 def json_lines(path: Path) -> list[Line]:

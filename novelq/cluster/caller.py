@@ -13,10 +13,10 @@ from novelq import VERSION
 from novelq.cluster import logs
 from novelq.cluster.board import RENEW_SECONDS, Board, Ticket
 from novelq.cluster.throttle import Throttle
-from novelq.flow.alerts import without_prose
 from novelq.llm.calls import Answer, Brief
 from novelq.llm.models import Models
 from novelq.llm.transcript import Transcript
+from novelq.story.values import without_prose
 
 _HOLD_SECONDS = 24 * 3600  # for an answer that nobody records, as when its book has been deleted
 _GRACE_SECONDS = 25  # on the way out; most supervisors kill after 30

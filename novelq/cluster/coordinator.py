@@ -11,13 +11,15 @@ from celery import Celery
 from novelq.cluster import canvas, logs
 from novelq.cluster.board import Board, Ticket
 from novelq.flow import operations
-from novelq.flow.alerts import without_prose
 from novelq.flow.gate import Dispatch, Room, release
 from novelq.flow.guard import Holdup
 from novelq.flow.record import record
 from novelq.store.book import Book
 from novelq.store.library import Library
 from novelq.store.records import Checkpoint, Driver, Event
+from novelq.story.values import without_prose
+
+_RESEND_SECONDS = 0.5
 
 log = logging.getLogger(__name__)
 
@@ -36,6 +38,7 @@ class Coordinator:
         self._app = app
         self._driver = driver
         self._books: dict[str, Book] = {}
+        self._commit_due: dict[str, float] = {}  # for books whose commit task is on its way
         self._opening = threading.Lock()
 
     def book(self, name: str) -> Book:
@@ -62,7 +65,12 @@ class Coordinator:
     def commit(self, name: str) -> None:
         book = self.book(name)
         before = book.contents.committed
-        self.advance(name, lambda: operations.commit(book, time.time()))
+
+        def change() -> None:
+            self._commit_due.pop(name, None)
+            operations.commit(book, time.time())
+
+        self.advance(name, change)
         for commit in book.contents.history.commits[before : before + 1]:
             log.info("Committed.", extra=logs.about(name, f"{commit.scope}/commit", commit.key))
 
@@ -83,7 +91,8 @@ class Coordinator:
     def _send(self, book: Book, dispatch: Dispatch | None, following: str | None) -> Ticket | None:
         if not dispatch:
             return None
-        if dispatch.commit:
+        if dispatch.commit and time.monotonic() > self._commit_due.get(book.name, 0):
+            self._commit_due[book.name] = time.monotonic() + _RESEND_SECONDS
             canvas.send_commit(self._app, book.name, book.contents.committed + 1)
         for attempt in dispatch.withdrawn:
             self.board.close(Ticket(book.name, book.spec.id, attempt), "withdrawn")

@@ -1,14 +1,11 @@
 """What an operator is told of a book, outside the book: in a webhook, a log or Flower. None of it holds prose."""
 
-import re
 from collections.abc import Iterator
 from typing import Literal
 
 from novelq.flow.status import Status, needs_author
 from novelq.store.book import Book
-from novelq.story.values import Value, digest
-
-_QUOTED = re.compile(r":? ?“.*”", re.DOTALL)
+from novelq.story.values import Value, digest, without_prose
 
 
 class Alert(Value):
@@ -18,11 +15,6 @@ class Alert(Value):
     scope: str | None = None
     step: str | None = None
     text: str
-
-
-def without_prose(reason: str) -> str:
-    """Whatever a reason takes from the book stands between curly quotes."""
-    return _QUOTED.sub("", reason)
 
 
 def untold(book: Book, status: Status) -> list[Alert]:

@@ -8,6 +8,7 @@ from novelq.steps.draft import Draft
 from novelq.steps.revise import Revise
 from novelq.steps.step import Step
 from novelq.story.editing import Verdict
+from novelq.story.values import quoted
 
 _RUNGS = (Revise, Revise, Draft)
 
@@ -41,5 +42,5 @@ def next_rung(check: CheckChapter, verdict: Verdict, requeued_after: int) -> Ite
         yield _RUNGS[len(tries)](contents, check.scope, check.key)
     else:
         problem = verdict.blocking[0].problem.rstrip(".。")
-        reason = f"the editor still blocks it after two revisions and a fresh draft: “{problem}”"
+        reason = f"the editor still blocks it after two revisions and a fresh draft: {quoted(problem)}"
         yield Impasse(check.scope, check.name, reason, history.by_key[check.key].at)

@@ -9,6 +9,7 @@ import httpx2
 
 from novelq.llm.calls import Answer
 from novelq.llm.endpoints import key_variable
+from novelq.story.values import quoted
 
 _NO_CREDIT = re.compile(
     r"credit balance|spend.limit|usage limits|insufficient.(?:quota|balance|credits)|billing.error", re.IGNORECASE
@@ -73,7 +74,9 @@ def _of_status(response: httpx2.Response, message: str, model: str, host: str) -
         return Answer(outcome="halted", reason=f"{host} has no model {model} {said}. Check the model and the base URL")
     if _BAD_EFFORT.search(message):
         return Answer(outcome="halted", reason=f"{model} doesn't take this effort {said}. Choose another with --effort")
-    return Answer(outcome="refused", reason=f"{host} rejected the request {said}")
+    return Answer(
+        outcome="refused", reason=f"{host} rejected the request ({status}: {quoted(message[:250])})"
+    )  # it may echo it
 
 
 def _message(error: Exception) -> str:

@@ -9,6 +9,7 @@ from novelq.steps.check import verdict_of
 from novelq.steps.neighbours import voice
 from novelq.story.editing import Edit, Revised, Revision, Verdict
 from novelq.story.replies import read_value
+from novelq.story.values import quoted
 from novelq.story.wrapping import bare_prose
 
 # Models don't copy the kind of a quotation mark faithfully.
@@ -56,7 +57,7 @@ def _edited(text: str, edits: Sequence[Edit]) -> str:
     pieces, done = [], 0
     for (start, end), replacement in places:
         if start < done:
-            raise Miss(f"two of its edits overlap at “{text[start:end][:60]}”")
+            raise Miss(f"two of its edits overlap at {quoted(text[start:end][:60])}")
         pieces += [text[done:start].rstrip(" ") if not replacement else text[done:start], replacement]
         done = end
     return "".join([*pieces, text[done:]])
@@ -68,5 +69,5 @@ def _place(text: str, passage: str) -> tuple[int, int]:
         pattern = re.sub(f"[{marks}]", f"[{marks}]", pattern)
     found = list(re.finditer(pattern, text)) if pattern else []
     if len(found) != 1:
-        raise Miss(f"the passage “{passage[:80]}” occurs {len(found)} times in the chapter, not exactly once")
+        raise Miss(f"the passage {quoted(passage[:80])} occurs {len(found)} times in the chapter, not exactly once")
     return found[0].span()

@@ -6,11 +6,12 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
 
+_QUOTED = re.compile(r":? ?“[^”]*(?:”|$)")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 
 
 class Value(BaseModel):
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, defer_build=True)
+    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, defer_build=True, hide_input_in_errors=True)
 
     def to_bytes(self) -> bytes:
         return self.model_dump_json().encode()
@@ -27,6 +28,16 @@ def printable(text: str) -> str:
 
 def one_line(text: str) -> str:
     return " ".join(printable(text).split())
+
+
+def quoted(text: str) -> str:
+    """Marks what a reason takes from the book or a model, so that `without_prose` can leave it out."""
+    return "“" + text.replace("“", '"').replace("”", '"') + "”"
+
+
+def without_prose(reason: str) -> str:
+    """A reason that is fit for a log, a webhook or Flower."""
+    return _QUOTED.sub("", reason)
 
 
 def _filled(text: str) -> str:

@@ -8,13 +8,13 @@ from novelq.cluster.caller import Caller
 from novelq.cluster.roster import fair_share
 from novelq.cluster.throttle import Throttle
 from novelq.flow import operations
-from novelq.flow.alerts import without_prose
 from novelq.flow.gate import Room, release
 from novelq.llm import endpoints
 from novelq.llm.calls import Answer
 from novelq.llm.models import Models
 from novelq.llm.transcript import Transcript
 from novelq.settings import Settings
+from novelq.story.values import without_prose
 from tests.harness.desk import revision
 
 
@@ -85,3 +85,4 @@ def test_a_reason_loses_what_it_quotes_from_the_book_before_it_leaves_the_book(d
     (stuck,) = desk(chapters=1).run({"check": "block"} | faults).status.stuck
     assert stuck.reason.partition("“")[2][:10] not in without_prose(stuck.reason)
     assert without_prose(stuck.reason).startswith(("the editor still blocks it", "its revise was unusable"))
+    assert without_prose(stuck.reason).endswith(("a fresh draft", "not exactly once"))
