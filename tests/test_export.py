@@ -8,7 +8,8 @@ from novelq.manuscript.export import export
 def test_an_export_has_every_chapter_once_in_order_under_its_heading(desk, tmp_path):
     book = desk(language="zh").run()
     book.book.chapter_file(2).write_text("\n")
-    assert export(book.book, tmp_path / "out.txt") == [2]
+    book.book.chapter_file(3).write_bytes(book.book.chapter_file(3).read_bytes()[:100] + bytes(9))
+    assert export(book.book, tmp_path / "out.txt") == [2, 3]
     chapters = [f"第{n}章 {book.contents.entry(n).title}\n\n{book.contents.version(n).text}" for n in (1, 2, 3)]
     assert (tmp_path / "out.txt").read_text("utf-8") == "\n\n\n".join([book.status.title, *chapters]) + "\n"
 

@@ -92,14 +92,15 @@ def requeue(name: str, scope: str | None, *, step: str | None, accept: bool) -> 
     with book.transaction():
         if scope and step is not None:
             requeueing.retake(book, scope, step)
-            lines = [f"{wording.subject(scope)} will be redone from its {step}. The earlier take stays in artifacts/."]
+            lines = [f"{wording.subject(scope)} will be redone from its {step}. Earlier takes stay in artifacts/."]
         elif scope and accept:
             overruled = requeueing.overrule(book, scope)
             lines = [f"Overruled: {finding.problem}" for finding in overruled.blocking] if overruled else []
             lines += [f"{wording.subject(scope)} is accepted as it stands."] if overruled else []
         else:
             lines = [f"Requeued {freed.scope}/{freed.step}." for freed in requeueing.requeue(book, scope, time.time())]
-    print("\n".join(lines) or f"Nothing is holding {scope or name} back, so nothing was changed.")
+    idle = f"The editor has no objection to {scope}" if accept else f"Nothing is holding {scope or name} back"
+    print("\n".join(lines) or f"{idle}, so nothing was changed.")
     status = _status(book)
     for stuck in status.stuck:
         print(wording.stuck_line(name, stuck))
@@ -110,7 +111,7 @@ def requeue(name: str, scope: str | None, *, step: str | None, accept: bool) -> 
 def export(name: str, target: Path) -> None:
     book = _library().open(name)
     for chapter in exporting.export(book, target):
-        print(f"The file of chapter {chapter} is missing or empty, so its committed text was used.")
+        print(f"The file of chapter {chapter} is missing or damaged, so its committed text was used.")
     print(f"Exported {book.contents.committed} of {book.contents.chapters} chapters to {target}.")
 
 

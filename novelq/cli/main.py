@@ -8,6 +8,11 @@ from contextlib import suppress
 
 from novelq.errors import Damaged, NovelqError
 
+_REMEDIES = (
+    "`novelq verify NAME --repair` rebuilds what can be derived, and `novelq requeue NAME --chapter N --from STEP` "
+    "redoes a step of an uncommitted chapter. The rest needs a backup."
+)
+
 
 def main() -> None:
     for stream in (sys.stdout, sys.stderr):
@@ -34,9 +39,7 @@ def _run() -> int:
     except NovelqError as error:
         print(error, file=sys.stderr)
         if isinstance(error, Damaged):
-            print(
-                "`novelq verify NAME --repair` rebuilds what can be derived. The rest needs a backup.", file=sys.stderr
-            )
+            print(_REMEDIES, file=sys.stderr)
         return error.exit_status
     except OSError as error:
         print(f"Can't use {error.filename or 'the disk'}: {error.strerror or error}.", file=sys.stderr)

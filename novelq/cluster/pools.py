@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlsplit
 
 from celery import Celery, bootsteps, signals
+from kombu import Connection
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -54,9 +55,8 @@ def pool_app(pool: str, settings: Settings) -> Celery:
         worker_concurrency=_SLOTS[pool],
         worker_disable_prefetch=True,  # or a busy worker hoards what a new one could do
         worker_send_task_events=True,
-        # Left alone, a worker waits up to half a minute before it looks for a Redis that has come back.
-        broker_transport_options={"interval_start": 0.2, "interval_step": 0.2, "interval_max": 1},
     )
+    app.amqp.Connection = _EagerConnection
     app.select_queues([pool])
     app.steps["worker"].add(_Nudge)
     if pool == canvas.COORDINATOR:
@@ -81,6 +81,13 @@ def run_worker(pool: str, settings: Settings, concurrency: int | None) -> None:
     options = ["--loglevel=INFO", "--without-mingle", "--without-gossip", f"--hostname={pool}-{os.getpid()}@%h"]
     slots = f"--concurrency={concurrency or _SLOTS[pool]}"
     pool_app(pool, settings).worker_main(["--quiet", "worker", slots, *options])
+
+
+class _EagerConnection(Connection):
+    """Left alone, a worker waits up to half a minute before it looks for a Redis that has come back."""
+
+    def ensure_connection(self, *arguments: Any, **options: Any) -> Any:  # noqa: ANN401 - passed through
+        return super().ensure_connection(*arguments, **options | {"interval_start": 1, "interval_step": 0})
 
 
 class _Nudge(bootsteps.StartStopStep):

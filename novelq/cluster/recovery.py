@@ -64,6 +64,11 @@ class Recovery:
                 if now - since >= _ASTRAY_SECONDS:
                     self._fetch_back(ticket, state, sightings)
 
+    def call_off(self) -> None:
+        """The book is gone, so its workers are told to hang up."""
+        for attempt in self._board.sightings(self.book.name, self.book_id):
+            self._board.close(Ticket(self.book.name, self.book_id, attempt), "recorded")
+
     def save(self, sightings: Mapping[str, Sighting]) -> None:
         """Call inside the book's transaction."""
         in_flight.save(self.book, {attempt: seen.text for attempt, seen in sightings.items()})

@@ -64,6 +64,7 @@ class Sweep:
         library = self._coordinator.library
         names = library.names()
         for name in set(self._watches) - set(names):
+            self._watches[name].recovery.call_off()
             self._let_go(name)
         self._keep_contact()
         self._queued = None

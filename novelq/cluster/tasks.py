@@ -8,6 +8,7 @@ from celery import Celery
 from novelq.cluster.board import Ticket
 from novelq.cluster.caller import Caller
 from novelq.cluster.coordinator import Coordinator
+from novelq.errors import NovelqError
 from novelq.steps.catalogue import STEPS
 
 if TYPE_CHECKING:
@@ -24,11 +25,11 @@ def serve_models(app: Celery, caller: Caller) -> None:
 
 
 def serve_books(app: Celery, coordinator: Coordinator) -> None:
-    @app.task(name="novelq.record", bind=True, shared=False)
+    @app.task(name="novelq.record", bind=True, shared=False, throws=(NovelqError,))
     def record(task: "Task[Any, Any]", ticket: list[str], following: str | None) -> object:
         return _pass_on(task, coordinator.record(Ticket(*ticket), following))
 
-    @app.task(name="novelq.commit", shared=False)
+    @app.task(name="novelq.commit", shared=False, throws=(NovelqError,))
     def commit(book: str) -> None:
         coordinator.commit(book)
 

@@ -1,20 +1,23 @@
 """The gate. Every brief passes it, and is noted in the book before it goes out."""
 
+import json
 import secrets
 from dataclasses import dataclass
 
 from novelq.clock import timestamp
-from novelq.errors import Damaged
+from novelq.errors import Damaged, Miss
 from novelq.flow.guard import choose, misses, survey
 from novelq.llm.calls import Brief
 from novelq.llm.prices import priced
 from novelq.steps.briefs import brief_for
 from novelq.steps.catalogue import STEPS
-from novelq.steps.step import ModelStep
+from novelq.steps.step import ModelStep, Step
+from novelq.store import files
 from novelq.store.book import Book
-from novelq.store.records import Event, Kept
+from novelq.store.records import Event, Kept, Stored
 from novelq.story.measures import tokens
 from novelq.story.usage import Usage
+from novelq.story.values import digest
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +33,8 @@ def release(book: Book, now: float) -> Dispatch:
     stale = [sent for sent in book.attempts.open.values() if not is_current(book, sent)]
     book.note(*(sent.then("withdrawn", timestamp(), presumed=True, reason="its inputs changed") for sent in stale))
     outlook = survey(book, now)
+    while any(_adopt(book, step) for step in outlook.ready):
+        outlook = survey(book, now)
     calls = [step for step in outlook.ready if isinstance(step, ModelStep)]
     commit = len(calls) < len(outlook.ready)
     held = is_held(book)
@@ -55,6 +60,20 @@ def step_of(book: Book, sent: Event) -> ModelStep:
 def is_current(book: Book, sent: Event) -> bool:
     history = book.contents.history
     return sent.after <= history.seq and sent.key not in history.by_key and step_of(book, sent).key == sent.key
+
+
+def _adopt(book: Book, step: Step) -> bool:
+    """An artifact under this step's key is its answer, whose checkpoint a crash or an older log has left out."""
+    if not isinstance(step, ModelStep) or not (content := files.read(book.path / step.artifact)):
+        return False
+    try:
+        if not (json.loads(content) if step.answer else step.accept(content.decode()) == content):
+            return False
+    except (ValueError, Miss):
+        return False
+    stored = Stored(artifact=step.artifact, digest=digest(content))
+    book.add_checkpoint(stored, scope=step.scope, step=step.name, key=step.key, basis=step.basis)
+    return True
 
 
 def go_on_from(step: ModelStep, kept: Kept | None) -> bool:

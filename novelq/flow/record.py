@@ -18,6 +18,8 @@ from novelq.story.measures import tokens
 from novelq.story.usage import Usage
 from novelq.story.wrapping import is_all_there
 
+_BAD_FALLBACK_SECONDS = 3600
+
 
 def record(book: Book, attempt: str, answer: Answer, now: float) -> None:
     """Recording the same attempt again changes nothing."""
@@ -65,8 +67,7 @@ def _wanted(book: Book, sent: Event) -> ModelStep | None:
 
 def _checkpoint(book: Book, sent: Event, step: ModelStep, answer: Answer) -> None:
     content = step.accept(answer.text)
-    path = artifact_path(f"artifacts/{step.name}", step.scope, step.key, ".json" if step.answer else ".md")
-    stored = book.contents.artifacts.put(path, content)
+    stored = book.contents.artifacts.put(step.artifact, content)
     if not step.answer and not is_all_there(answer.text, content.decode()):
         _keep_unused(book, sent, answer.text)
     identity = sent.model_dump(include={"scope", "step", "key", "basis", "attempt", "model"})
@@ -77,6 +78,9 @@ def _checkpoint(book: Book, sent: Event, step: ModelStep, answer: Answer) -> Non
 
 def _setback(book: Book, sent: Event, step: ModelStep, answer: Answer, now: float) -> Event:
     troubles = book.attempts.troubles(sent.scope, sent.key)
+    if answer.outcome in ("halted", "refused") and sent.model != book.run.models[step.role].model:
+        # A fallback is there to help. Its own trouble must not stop a book that could have waited.
+        answer = answer.model_copy(update={"outcome": "waiting", "retry_after": _BAD_FALLBACK_SECONDS})
     outcome = answer.outcome
     kept = _salvage(book, sent, step, answer.text) if outcome in ("cut", "lost", "withdrawn", "halted") else None
     if not kept:

@@ -1,5 +1,6 @@
 """Rebuilding whatever a book's other files can give back. Nothing is deleted: what is replaced is set aside."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import suppress
 from functools import partial
@@ -9,11 +10,12 @@ from pydantic import ValidationError
 
 from novelq.errors import Damaged
 from novelq.flow import operations
-from novelq.flow.verify import chapter_state, damaged_artifacts
+from novelq.flow.verify import damaged_artifacts
 from novelq.settings import DEFAULT_WINDOW, Choice, Settings
 from novelq.steps.catalogue import STEPS
 from novelq.store import files
 from novelq.store.book import CHECKPOINTS, JOURNAL, PENDING, RUN, Book, lock_of
+from novelq.store.chapters import SOUND, chapter_state
 from novelq.store.log import Log
 from novelq.store.records import Checkpoint, Event, PendingCommit, Run
 from novelq.store.version import Version
@@ -62,11 +64,11 @@ def _mend_run(root: Path) -> Iterator[str]:
         if files.load(root / RUN, Run):
             return
     calls = (line for line in Log(root / CHECKPOINTS, Checkpoint).read_new() if line.step in STEPS)
-    used = {STEPS[line.step].role: Choice(model=line.model) for line in calls if line.model}
+    tally = Counter((STEPS[line.step].role, line.model) for line in calls if line.model)
+    used = {role: Choice(model=model) for (role, model), _ in reversed(tally.most_common())}
     run = Run(driver="embedded", paused=True, window=DEFAULT_WINDOW, models=Settings().choices(used))
-    yield (
-        _replace(root, root / RUN, run.to_bytes()) + " It has the models last used, and the default window and effort."
-    )
+    models = ", ".join(f"{role} {choice.model}" for role, choice in run.models.items())
+    yield f"{_replace(root, root / RUN, run.to_bytes())} It has the models most used ({models}). Set all else again."
 
 
 def _mend_pending(root: Path) -> Iterator[str]:
@@ -113,6 +115,6 @@ def _derivations(book: Book, checkpoint: Checkpoint) -> Iterator[Callable[[], by
 
 def _mend_chapters(book: Book) -> Iterator[str]:
     for chapter, commit in enumerate(book.contents.history.commits, 1):
-        if chapter_state(book, chapter) not in ("as committed", "edited"):
+        if chapter_state(book, chapter) not in SOUND:
             with suppress(Damaged):
                 yield _replace(book.path, book.chapter_file(chapter), book.contents.artifacts.text(commit).encode())

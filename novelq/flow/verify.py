@@ -3,16 +3,12 @@
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Literal
 
-from novelq.errors import BadInput, Damaged
+from novelq.errors import Damaged
 from novelq.steps.check import CheckChapter
-from novelq.store import files
 from novelq.store.book import Book
+from novelq.store.chapters import chapter_state
 from novelq.store.records import Checkpoint, Stored
-from novelq.story.chapter import LARGEST_FILE
-from novelq.story.values import digest
-from novelq.textfiles import read_text
 
 
 @dataclass
@@ -23,7 +19,12 @@ class Report:
 
 def verify(book: Book) -> Report:
     """The log's own order and lines were checked when the book was opened."""
-    report = Report([*_log_faults(book), *(str(damage) for _, _, damage in damaged_artifacts(book))])
+    report = Report(list(_log_faults(book)))
+    for checkpoint, _, damage in damaged_artifacts(book):
+        if checkpoint in book.contents.history.trail(checkpoint.scope):
+            report.faults.append(str(damage))
+        else:
+            report.notes.append(f"{damage} It is an earlier take, and nothing rests on it.")
     for chapter, commit in enumerate(book.contents.history.commits, 1):
         with suppress(Damaged):  # already among the faults
             check = CheckChapter(book.contents, commit.scope)
@@ -51,35 +52,13 @@ def damaged_artifacts(book: Book) -> Iterator[tuple[Checkpoint, Stored, Damaged]
                 yield checkpoint, stored, damage
 
 
-def chapter_state(
-    book: Book, chapter: int
-) -> Literal["as committed", "edited", "missing", "empty", "garbled", "cut short"]:
-    """An edit is anything that a person might have saved. Other line ends or another encoding are no change at all."""
-    path, commit = book.chapter_file(chapter), book.contents.history.commits[chapter - 1]
-    if (content := files.read(path)) is None:
-        return "missing"
-    if digest(content) == commit.digest:
-        return "as committed"
-    with suppress(Damaged):
-        whole = book.contents.artifacts.text(commit).encode()
-        if content.strip() and whole.startswith(content) and not _ends_cleanly(content):
-            return "cut short"
-    try:
-        text = read_text(path, LARGEST_FILE).strip()
-    except BadInput:
-        return "garbled"
-    if not text or "\0" in text:
-        return "garbled" if text else "empty"
-    return "as committed" if digest(text + "\n") == commit.digest else "edited"
-
-
-def _ends_cleanly(content: bytes) -> bool:
-    """An author who cuts the end of a chapter stops after a sentence."""
-    return content.decode(errors="replace").rstrip(" ")[-1] in "\n.!?…'\"’”*。！？」』"
-
-
 def _log_faults(book: Book) -> Iterator[str]:
     history = book.contents.history
+    if book.attempts.furthest_seq > history.seq + 1:  # one line may have been torn
+        yield (
+            f"The checkpoint log ends at {history.seq}, and had reached {book.attempts.furthest_seq}. "
+            "`novelq write` takes the missing steps back from artifacts/, without paying for them again."
+        )
     for checkpoint in history.checkpoints:
         if history.by_key[checkpoint.key] is not checkpoint:
             yield f"{checkpoint.scope}/{checkpoint.step} is in the log twice with the key {checkpoint.key}."

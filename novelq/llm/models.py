@@ -96,7 +96,7 @@ def _listen(provider: Provider, transcript: Transcript) -> None:
             provider.stream(transcript)
         transcript.end(failures.of_stop(transcript.stop_reason))
     except Exception as error:  # noqa: BLE001 - the SDKs raise all kinds on a malformed stream
-        model, wrote = transcript.brief.choice.model, bool(transcript.text)
+        model, wrote = transcript.brief.choice.model, transcript.has_output
         transcript.end(failures.of_error(error, model, provider.base_url, begun=transcript.begun, wrote=wrote))
 
 

@@ -42,6 +42,10 @@ class Transcript:
         # A provider may send the two halves of a surrogate pair apart, or only one.
         return "".join(self._pieces).encode("utf-16", "surrogatepass").decode("utf-16", "ignore")
 
+    @property
+    def has_output(self) -> bool:
+        return bool(self._pieces or self._thought)
+
     def connect(self, response: httpx2.Response) -> None:
         stream = response.extensions.get("network_stream")
         self._socket = stream and stream.get_extra_info("socket")

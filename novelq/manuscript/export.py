@@ -7,6 +7,7 @@ from pathlib import Path
 from novelq.errors import BadInput
 from novelq.store import files
 from novelq.store.book import SPEC, Book
+from novelq.store.chapters import SOUND, chapter_state
 from novelq.story.chapter import LARGEST_FILE, Chapter
 from novelq.story.values import printable
 from novelq.textfiles import read_text
@@ -38,8 +39,8 @@ def export(book: Book, target: Path) -> list[int]:
 
 
 def _authors_copy(book: Book, number: int) -> Chapter | None:
-    path = book.chapter_file(number)
-    chapter = Chapter.parse(read_text(path, LARGEST_FILE)) if path.exists() else None
+    sound = chapter_state(book, number) in SOUND
+    chapter = Chapter.parse(read_text(book.chapter_file(number), LARGEST_FILE)) if sound else None
     return chapter if chapter and chapter.prose else None
 
 

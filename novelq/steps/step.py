@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import ClassVar, TypeVar
 
 from novelq.errors import Miss
+from novelq.store.artifacts import artifact_path
 from novelq.store.contents import Contents
 from novelq.store.version import Version
 from novelq.story.plans import Entry
@@ -82,6 +83,10 @@ class ModelStep(Step):
     @abstractmethod
     def accept(self, reply: str) -> bytes:
         """The artifact that this reply makes. Raises Miss."""
+
+    @property
+    def artifact(self) -> str:
+        return artifact_path(f"artifacts/{self.name}", self.scope, self.key, ".json" if self.answer else ".md")
 
     def salvage(self, reply: str) -> str | None:
         """What another attempt could go on from, if this unfinished reply has added to it."""

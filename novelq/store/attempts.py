@@ -14,6 +14,7 @@ class Attempts:
         self.unanswered: dict[str, Event] = {}  # those, and the ones given up on whose answers may yet come
         self.halted: Event | None = None
         self.requeued_after: dict[str, int] = {}
+        self.furthest_seq = 0  # that the checkpoint log has been seen to reach
         self.kept: dict[str, Kept | None] = {}  # by key
         self.usage = Usage()
         self._answered: set[str] = set()
@@ -25,6 +26,7 @@ class Attempts:
         return [event for event in self._troubles.get(scope, ()) if key in (None, event.key)]
 
     def add(self, event: Event) -> None:
+        self.furthest_seq = max(self.furthest_seq, event.after)
         if event.attempt and event.kind not in ("sent", "dropped") and event.kept != self.kept.get(event.key):
             self._keep(event)
         if event.kind in _TROUBLES:

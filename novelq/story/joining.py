@@ -20,16 +20,17 @@ def join(begun: str, more: str) -> str:
     said = letters(begun)
     sentences = _SENTENCE.findall(more)
     repeated = 0
-    for count, start in enumerate(accumulate(map(letters, sentences)), 1):
-        if start not in said:
+    for count, start in enumerate(accumulate(sentences), 1):
+        if letters(start) not in said:
             break
-        if start and letters(sentences[count - 1]) and _is_repeat(start, begun, said):
+        if letters(sentences[count - 1]) and _is_repeat(start, begun, said):
             repeated = count
     rest = "".join(sentences[repeated:]).strip()
     return f"{begun}\n\n{rest}" if rest else begun
 
 
 def _is_repeat(start: str, begun: str, said: str) -> bool:
-    if tokens(start) >= 4 * _DISTINCT:
-        return True
-    return said.endswith(start) and (tokens(start) >= _DISTINCT or start == letters(begun.rpartition("\n")[2]))
+    """Only the end said again, or the beginning, is a repeat. A passage from the middle is being quoted."""
+    if tokens(letters(start)) >= _DISTINCT:
+        return said.endswith(letters(start)) or said.startswith(letters(start))
+    return f"\n\n{begun}".endswith(f"\n\n{start.strip()}")

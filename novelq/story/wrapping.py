@@ -78,13 +78,13 @@ def paragraphs(text: str) -> str:
 def bare_prose(reply: str, title: str) -> str:
     """Prose is asked for between tags. Not every model keeps to that, or keeps its remarks outside them."""
     reply = without_thoughts(reply)
-    for frame in (_TAGGED, _FENCED):
-        inside = max(frame.findall(reply), key=len, default="")
-        if len(inside) * 2 > len(reply):
-            reply = inside
+    tagged = max(_TAGGED.findall(reply), key=len, default=None)
+    reply = reply if tagged is None else tagged
+    if len(fenced := max(_FENCED.findall(reply), key=len, default="")) * 2 > len(reply):
+        reply = fenced
     lines = [line.strip() for line in reply.splitlines()]
     start, end = 0, len(lines)
-    while start < end and _is_preamble(lines[start], title):
+    while start < end and _is_preamble(lines[start], title, tagged=tagged is not None):
         start += 1
     for index in range(end - 1, start - 1, -1):
         if _is_parting(lines[index]) or (index == end - 1 and _FRAME.fullmatch(lines[index])):
@@ -99,7 +99,7 @@ def is_all_there(reply: str, prose: str) -> bool:
     return letters(re.sub(r"</?prose>", "", without_thoughts(reply))) in letters(prose)
 
 
-def _is_preamble(line: str, title: str) -> bool:
+def _is_preamble(line: str, title: str, *, tagged: bool) -> bool:
     if _FRAME.fullmatch(line) or line.startswith("#"):
         return True
     words = line.strip(_MARKS)
@@ -112,7 +112,9 @@ def _is_preamble(line: str, title: str) -> bool:
         return True
     if greeting := _GREETING.match(words):
         rest = words[greeting.end() :]
-        return any(map(_PRESENTING.match, re.split(r"(?<=[.!。！])\s*", rest))) if rest else words.endswith(("!", "！"))
+        if not rest:  # between the tags, it is somebody's line
+            return not tagged and words.endswith(("!", "！"))
+        return any(map(_PRESENTING.match, re.split(r"(?<=[.!。！])\s*", rest)))
     return bool(_PRESENTING.match(words))
 
 

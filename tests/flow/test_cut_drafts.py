@@ -60,6 +60,26 @@ def test_the_join_drops_a_repeated_sentence_and_nothing_else(more, added):
     assert join(begun, more) == f"{begun}\n\n{added}"
 
 
+@pytest.mark.parametrize(
+    ("more", "added"),
+    [
+        ('"No?" He laughed at her.', '"No?" He laughed at her.'),
+        ('"Will you pay?"\n\n"No."\n\nHe left.', "He left."),
+        ("The debt falls due at the spring tide. She read it again.",) * 2,
+    ],
+)
+def test_the_join_tells_an_echo_or_a_quotation_from_a_repeat(more, added):
+    begun = 'A letter came.\n\nThe debt falls due at the spring tide.\n\n"Will you pay?"\n\n"No."'
+    assert join(begun, more) == f"{begun}\n\n{added}"
+
+
+def test_a_very_short_continuation_loses_its_tags_and_nothing_else(drafting):
+    book, parts = drafting
+    last = "Okay!" if book.contents.language.code == "en" else "好的！"
+    cut(book, "\n\n".join(parts) + "\n\n")
+    assert finish(book, f"<prose>{last}</prose>") == "\n\n".join([*parts, last])
+
+
 def test_a_scene_break_at_the_cut_is_neither_lost_nor_doubled(drafting):
     book, parts = drafting
     parts.insert(6, "* * *")

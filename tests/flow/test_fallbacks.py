@@ -1,3 +1,5 @@
+import pytest
+
 from novelq import settings
 from novelq.llm.calls import Answer
 from tests.harness.desk import reply
@@ -40,6 +42,14 @@ def test_a_long_wait_goes_down_the_fallbacks_at_once_and_then_waits_visibly(desk
     book.now += 300
     book.turn()
     assert model_in_flight(book) == (MAIN, "high")
+
+
+@pytest.mark.parametrize("outcome", ["halted", "refused"])
+def test_a_fallback_that_cannot_help_is_passed_over_and_stops_nothing(desk, outcome):
+    book = drafting(desk)
+    fail(book, retry_after=300)
+    fail(book, outcome=outcome)
+    assert (model_in_flight(book), book.status.state, book.status.stuck) == ((THIRD, "default"), "writing", [])
 
 
 def test_each_chapter_records_the_models_that_wrote_it(desk):

@@ -166,6 +166,12 @@ def test_a_server_that_rejects_parts_of_the_request_is_asked_in_other_words_from
     assert answers[0].usage.estimated_calls == 1
 
 
+@pytest.mark.parametrize(("before", "outcome"), [([], "waiting"), ([chunk(reasoning_content="Hm.")], "lost")])
+def test_an_error_in_the_stream_is_waited_out_only_if_nothing_had_been_paid_for(before, outcome):
+    with serving(lambda body: (200, [*before, {"error": {"message": "Overloaded"}}])) as (models, _):
+        assert ask(models, brief(OTHER)).outcome == outcome
+
+
 @on_both
 def test_an_empty_200_is_no_answer(model):
     with serving(lambda body: (200, [])) as (models, _):

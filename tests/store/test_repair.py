@@ -3,8 +3,10 @@ import shutil
 import pytest
 
 from novelq.errors import BadInput, Damaged
+from novelq.flow import requeueing
 from novelq.flow.repair import repair
-from novelq.flow.verify import chapter_state, verify
+from novelq.flow.verify import verify
+from novelq.store.chapters import chapter_state
 from tests.harness.desk import Desk
 
 
@@ -114,9 +116,29 @@ def test_a_backup_restored_over_a_later_book_resumes_and_no_prose_is_lost(desk, 
     later = book.book.chapter_file(2).read_bytes()
     book.book.set_pending(book.next_commit().payload())
     shutil.copytree(tmp_path / "backup", book.book.path, dirs_exist_ok=True)
+    next(book.book.path.glob("artifacts/draft/0002*")).write_bytes(bytes(50))
     book.reopen()
     book.run({"chapter:2/draft": ["empty"]})  # so that it is written otherwise this time
     assert (book.status.state, verify(book.book).faults) == ("complete", [])
     assert book.book.chapter_file(2).read_bytes() != later
     assert later in files_of(book.book.path).values()
     assert len(list(book.book.path.glob("set-aside/pending_commit*"))) == 1
+
+
+def test_a_log_that_has_lost_its_end_is_a_fault_and_is_made_whole_without_a_call(desk):
+    book = desk(chapters=6).run({"chapter:3/check": ["block"]})
+    chapters, calls = files_of(book.book.path / "chapters"), len(book.briefs)
+    log = book.book.path / "meta/checkpoints.jsonl"
+    log.write_bytes(b"".join(log.read_bytes().splitlines(keepends=True)[:10]))
+    assert "ends at 10, and had reached" in faults_of(book)[0]
+    book.reopen()
+    assert (book.run().status.state, faults_of(book), len(book.briefs)) == ("complete", [], calls)
+    assert files_of(book.book.path / "chapters") == chapters
+
+
+def test_a_damaged_step_that_was_redone_is_no_longer_a_fault(desk):
+    book = desk().run(hold=["chapter:2/draft"])
+    next(book.book.path.glob("artifacts/plan/0002*")).write_text("Scribbled on.")
+    assert faults_of(book)
+    book.turn(lambda: requeueing.retake(book.book, "chapter:2", "plan"))
+    assert (book.run().status.state, faults_of(book)) == ("complete", [])
