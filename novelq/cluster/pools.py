@@ -87,7 +87,8 @@ class _EagerConnection(Connection):
     """Left alone, a worker waits up to half a minute before it looks for a Redis that has come back."""
 
     def ensure_connection(self, *arguments: Any, **options: Any) -> Any:  # noqa: ANN401 - passed through
-        return super().ensure_connection(*arguments, **options | {"interval_start": 1, "interval_step": 0})
+        options.update(interval_start=1, interval_step=0)
+        return super().ensure_connection(*arguments, **options)
 
 
 class _Nudge(bootsteps.StartStopStep):
