@@ -98,7 +98,7 @@ services:
     environment:
       <<: *broker
       NOVELQ_FLOWER_LOGIN: ${NOVELQ_FLOWER_LOGIN:?set it to USER:PASSWORD}
-    ports: ["127.0.0.1:${FLOWER_PORT:-5555}:5555"]
+    ports: ["127.0.0.1:${WATCH_PORT:-5555}:5555"]
     healthcheck:
       <<: *health
       test:

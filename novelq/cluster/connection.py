@@ -4,9 +4,11 @@ import re
 import socket
 import ssl
 from pathlib import Path
+from typing import Any
 from urllib.parse import parse_qsl, urlsplit
 
 from celery import Celery
+from kombu import Connection
 from redis import Redis, RedisError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
@@ -18,6 +20,14 @@ from novelq.settings import Settings
 _TLS_FILES = ("ssl_ca_certs", "ssl_certfile", "ssl_keyfile")
 # So that a connection across a broken network fails in seconds. A socket timeout would also fail a Redis that is slow.
 _KEEPALIVE = {"TCP_KEEPIDLE": 5, "TCP_KEEPINTVL": 1, "TCP_KEEPCNT": 3, "TCP_USER_TIMEOUT": 5000}
+
+
+class _EagerConnection(Connection):
+    """Left alone, a worker waits up to half a minute before it looks for a Redis that has come back."""
+
+    def ensure_connection(self, *arguments: Any, **options: Any) -> Any:  # noqa: ANN401 - passed through
+        options.update(interval_start=1, interval_step=0)
+        return super().ensure_connection(*arguments, **options)
 
 
 def connect(settings: Settings) -> Redis:
@@ -48,10 +58,6 @@ def cluster_app(settings: Settings) -> Celery:
     app.conf.update(
         task_send_sent_event=True,  # so that Flower shows what is queued, too
         broker_transport_options={
-            # Left alone, a worker waits up to half a minute before it looks for a Redis that has come back.
-            "interval_start": 0.2,
-            "interval_step": 0.2,
-            "interval_max": 1,
             "socket_connect_timeout": 2,
             "socket_keepalive": True,
             "socket_keepalive_options": {
@@ -59,6 +65,7 @@ def cluster_app(settings: Settings) -> Celery:
             },
         },
     )
+    app.amqp.Connection = _EagerConnection
     if url.scheme == "rediss":  # Celery would otherwise accept any certificate
         files = {name: value for name, value in parse_qsl(url.query) if name in _TLS_FILES}
         app.conf.broker_use_ssl = {"ssl_cert_reqs": ssl.CERT_REQUIRED, "ssl_check_hostname": True, **files}

@@ -3,7 +3,10 @@
 import json
 import logging
 import sys
+import warnings
 from datetime import UTC, datetime
+
+from celery.exceptions import CPendingDeprecationWarning
 
 _FIELDS = ("book", "scope", "step", "key")
 
@@ -18,6 +21,7 @@ def set_up(pool: str, log_format: str | None) -> None:
     handler.setFormatter(_Lines(pool, as_json=(log_format or ("text" if sys.stderr.isatty() else "json")) == "json"))
     logging.basicConfig(level=logging.INFO, handlers=[handler], force=True)
     logging.captureWarnings(capture=True)
+    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)  # about late acks, which aren't used
     # These would only say again what novelq says, and without the book.
     for chatty in ("httpx2", "celery.worker.strategy", "celery.app.trace"):
         logging.getLogger(chatty).setLevel(logging.WARNING)

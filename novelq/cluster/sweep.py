@@ -3,6 +3,7 @@
 import logging
 import time
 from collections.abc import Mapping
+from contextlib import suppress
 from typing import NamedTuple
 
 from filelock import BaseFileLock
@@ -16,6 +17,7 @@ from novelq.cluster.recovery import Recovery
 from novelq.cluster.roster import Roster
 from novelq.cluster.webhook import Webhook
 from novelq.errors import NovelqError
+from novelq.flow.gate import notice
 from novelq.story.shape import Role
 
 _PERIOD_SECONDS = 1
@@ -54,6 +56,8 @@ class Sweep:
             except (RedisError, OperationalError, OSError) as error:
                 self._epoch = None
                 self._complain("The sweep", error)
+                if not isinstance(error, OSError):
+                    self._tell_books("the coordinator can't reach Redis")
             else:
                 self._complaints.pop("The sweep", None)
             time.sleep(max(0.1, began + _PERIOD_SECONDS - time.monotonic()))
@@ -71,6 +75,7 @@ class Sweep:
         library = self._coordinator.library
         names = library.names()
         for name in set(self._watches) - set(names):
+            self._watches[name].recovery.call_off()
             self._let_go(name)
         self._coordinator.room = self._roster.room(list(self._demands.values()), settled=self.is_settled())
         self._queued = None
@@ -116,6 +121,11 @@ class Sweep:
         if epoch != self._epoch or now - self._last_contact > LEASE_SECONDS - 0.5:
             self._contact_since = now
         self._epoch, self._last_contact = epoch, now
+
+    def _tell_books(self, reason: str) -> None:
+        for watch in self._watches.values():
+            with suppress(NovelqError, OSError), watch.recovery.book.transaction():
+                notice(watch.recovery.book, "unserved", reason)
 
     def _let_go(self, name: str) -> None:
         if watch := self._watches.pop(name, None):

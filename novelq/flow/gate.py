@@ -9,6 +9,7 @@ from typing import Literal
 
 from novelq.clock import timestamp
 from novelq.errors import Damaged
+from novelq.flow.adoption import adopt
 from novelq.flow.guard import Holdup, choose, misses, survey
 from novelq.flow.purse import DAILY, most_for, purse_of
 from novelq.llm.calls import Brief
@@ -47,6 +48,8 @@ def release(book: Book, now: float, room: Room = Room()) -> Dispatch:
     ending = {"presumed": True, "reason": "its inputs changed", "retry_at": now + _WIND_DOWN_SECONDS}
     book.note(*(sent.then("withdrawn", timestamp(), **ending) for sent in stale))
     outlook = survey(book, now)
+    while any(adopt(book, step) for step in outlook.ready):
+        outlook = survey(book, now)
     commit = not all(isinstance(step, ModelStep) for step in outlook.ready)
     calls = [] if is_held(book) else [step for step in outlook.ready if isinstance(step, ModelStep)]
     out = Counter(STEPS[sent.step].role for sent in book.attempts.open.values())
@@ -63,10 +66,10 @@ def release(book: Book, now: float, room: Room = Room()) -> Dispatch:
     book.note(*(event for event, _ in sent))
     # Calls mostly use far less than is reserved for them, so the budget is spent only when none is running.
     spent = "" if book.attempts.reserved(now).calls or commit else purse.refusal
-    _notice(book, "spent", spent)
+    notice(book, "spent", spent)
     if room.unserved is not None:
         empty = " or ".join(role for role in ROLES if demand[role] and role in room.unserved)
-        _notice(book, "unserved", empty and f"no {empty} worker is running")
+        notice(book, "unserved", empty and f"no {empty} worker is running")
     waits = (outlook.waiting and not is_held(book)) or (calls and (not spent or spent.startswith(DAILY)))
     return Dispatch(
         sent=sent,
@@ -78,7 +81,7 @@ def release(book: Book, now: float, room: Room = Room()) -> Dispatch:
     )
 
 
-def _notice(book: Book, kind: Literal["spent", "unserved"], reason: str) -> None:
+def notice(book: Book, kind: Literal["spent", "unserved"], reason: str) -> None:
     if reason != book.attempts.notices.get(kind, ""):
         book.note(Event(kind=kind, at=timestamp(), reason=reason))
 

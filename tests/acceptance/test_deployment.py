@@ -119,7 +119,7 @@ def test_compose_publishes_on_loopback_only_what_listens_inside_on_every_address
     assert {name: service["ports"] for name, service in SERVICES.items() if "ports" in service} == {
         "redis": ["127.0.0.1:${REDIS_PORT:-6379}:6379"],
         "coordinator": ["127.0.0.1:${NOVELQ_METRICS_PORT:-9808}:9808"],
-        "flower": ["127.0.0.1:${FLOWER_PORT:-5555}:5555"],
+        "flower": ["127.0.0.1:${WATCH_PORT:-5555}:5555"],
     }
     assert "--bind 0.0.0.0" in " ".join(SERVICES["redis"]["command"])
     assert "--address 0.0.0.0" in " ".join(SERVICES["flower"]["command"])
@@ -164,7 +164,7 @@ def test_the_procfile_under_honcho_scales_the_writers_and_finishes_a_book(site):
     site.env |= {"PATH": PATH, "REDIS_PASSWORD": PASSWORD, "REDIS_PORT": str(port), "NOVELQ_REDIS_URL": url}
     (site.root / "ops").symlink_to(ROOT / "ops")  # rather than run beside the developer's own .env
     command = ["honcho", "-f", "ops/Procfile", "start", "-c", "writer=2"]
-    honcho = site.spawn(command, "honcho", env={"FLOWER_PORT": str(flower)})
+    honcho = site.spawn(command, "honcho", env={"WATCH_PORT": str(flower)})
     site.callback(honcho.wait)
     site.callback(honcho.terminate)  # killed outright, it would leave its processes behind
     wait_until(lambda: flower_is_up(flower))

@@ -93,6 +93,17 @@ def test_an_answer_that_comes_while_redis_and_the_coordinator_are_both_away_is_k
     assert_each_call_was_made_once(site, run)
 
 
+def test_a_book_says_so_while_redis_is_away(site, pools):
+    pools("hang@*/draft", pace=0)
+    site.run(*ONE_CHAPTER, "--detach")
+    wait_until(lambda: site.calls("/draft"))
+    site.kill("redis")
+    wait_until(lambda: site.status()["reason"] == "the coordinator can't reach Redis")
+    site.start_redis()
+    wait_until(lambda: site.status()["reason"] is None)
+    assert len(site.calls("/draft")) == 1
+
+
 def test_a_call_that_outlasts_its_lease_is_made_once_though_redis_is_flushed(site, pools):
     pools(pace=30, names=(*POOLS, "writer2"))
     run = site.start(*ONE_CHAPTER, "--words", 9000)
