@@ -134,7 +134,7 @@ def main() -> int:
         print(f"{rig.committed()} chapters and {len(rig.calls())} calls in {time.monotonic() - began:.0f} s")
         print(f"{chaos.dealt.total()} faults of processes and Redis: {dict(chaos.dealt)}")
         print(f"{provider.total()} faults of the provider: {dict(provider)}")
-        endings = Counter(event["kind"] for event in rig.events() if event["kind"] != "sent")
+        endings = Counter(event["kind"] for event in rig.events() if "attempt" in event and event["kind"] != "sent")
         print(f"attempts that ended without a checkpoint: {dict(endings)}")
     print("\n".join(f"BROKEN: {promise}" for promise in broken) or "Every promise held.")
     return int(bool(broken))

@@ -62,4 +62,4 @@ if __name__ == "__main__":
         print(CHROMIUM.lack, file=sys.stderr)
     prepare("[dev]")
     os.chdir(ROOT)
-    become("pytest", sys.argv[1:] or ["-q", "--numprocesses=auto", "--maxprocesses=4"])
+    become("pytest", sys.argv[1:] or ["-q", "--numprocesses=3", "--dist=worksteal"])

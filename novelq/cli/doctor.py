@@ -15,7 +15,7 @@ from novelq.llm import endpoints
 from novelq.llm.models import Models
 from novelq.llm.prices import priced
 from novelq.settings import Settings
-from novelq.store import files
+from novelq.store import daybook, files
 from novelq.store.library import Library
 from novelq.story.usage import Usage
 
@@ -54,6 +54,10 @@ def _library(chosen: Settings) -> Iterator[Finding]:
     obstacle = files.obstacle(nearest) if nearest.is_dir() else f"{nearest} is not a directory"
     names = library.names()
     yield not obstacle, f"The library {library.root}: {obstacle or wording.count(len(names), 'book')}."
+    try:
+        daybook.load(library.root)
+    except NovelqError as error:
+        yield False, str(error)
     for name in names:
         try:
             book = library.open(name)

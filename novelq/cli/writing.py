@@ -146,8 +146,10 @@ def _conclude(book: Book, status: Status) -> None:
         remedy = f"Then: {wording.resume_command(book)}"
         if not book.attempts.halted:
             whose = "--daily" if (status.reason or "").startswith(DAILY) else book.name
-            remedy = f"Raise it with `novelq budget {whose}`. {remedy}"
-        raise NeedsAuthor(f"{book.name} is paused: {status.reason}. {remedy}")
+            remedy = (
+                f"Raise it: novelq budget {whose} --usd N (or --tokens N). {remedy * (book.run.driver == 'embedded')}"
+            )
+        raise NeedsAuthor(f"{book.name} is paused: {status.reason}. {remedy}".strip())
     if status.state == "complete":
         print(f"{status.title} is complete: {wording.tally(status)}. Its chapters are in {book.path / 'chapters'}.")
     else:

@@ -20,6 +20,7 @@ _EPOCH = "novelq:epoch"
 class Sighting(NamedTuple):
     state: Literal["absent", "posted", "leased", "lapsed", "answered"]
     text: str = ""
+    begun: bool = False  # a worker may hold an attempt while it waits on a provider's limit
 
 
 class Ticket(NamedTuple):
@@ -47,9 +48,11 @@ class Board:
         """The brief, unread: it may be another version's."""
         return cast(bytes | None, self._run("claim", ticket, _KEEP_SECONDS, token, LEASE_SECONDS * 1000))
 
-    def renew(self, ticket: Ticket, token: str, offset: int, text: bytes) -> int | None:
+    def renew(self, ticket: Ticket, token: str, offset: int, text: bytes, *, begun: bool) -> int | None:
         """Returns how many bytes of the attempt's text the board holds, or None if the call is no longer wanted."""
-        held = cast(int, self._run("renew", ticket, _KEEP_SECONDS, token, LEASE_SECONDS * 1000, offset, text))
+        held = cast(
+            int, self._run("renew", ticket, _KEEP_SECONDS, token, LEASE_SECONDS * 1000, offset, text, int(begun))
+        )
         return None if held < 0 else held
 
     def offer(self, ticket: Ticket, token: str, answer: Answer) -> bool:
@@ -60,7 +63,7 @@ class Board:
         answer = self.redis.hget(_keys(ticket)[0], "answer")
         return Answer.model_validate_json(answer) if answer else None
 
-    def close(self, ticket: Ticket, why: Literal["recorded", "withdrawn", "dead"]) -> bool:
+    def close(self, ticket: Ticket, why: Literal["recorded", "withdrawn", "dead", "unbegun"]) -> bool:
         return bool(self._run("close", ticket, _REMEMBER_SECONDS, why))
 
     def sightings(self, book: str, book_id: str) -> dict[str, Sighting]:
@@ -86,12 +89,12 @@ class Board:
 
 
 def _sighting(fields: list[bytes], leased: int, streamed: bytes | None) -> Sighting:
-    text = (streamed or b"").decode()
+    text, begun = (streamed or b"").decode(), b"begun" in fields
     if b"answer" in fields:
-        return Sighting("answered", text)
+        return Sighting("answered", text, begun)
     if leased:
-        return Sighting("leased", text)
-    return Sighting("lapsed" if b"holder" in fields else "posted", text)
+        return Sighting("leased", text, begun)
+    return Sighting("lapsed" if b"holder" in fields else "posted", text, begun)
 
 
 def _keys(ticket: Ticket) -> list[str]:

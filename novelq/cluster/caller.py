@@ -31,6 +31,7 @@ class _Call:
     token: str
     transcript: Transcript
     account: str | None = None  # while it counts against a provider's limit
+    begun: bool = False
     pushed: int = 0  # bytes of its text that are on the board
     stirred: bool = False  # whether a paragraph has ended since then
     answer: Answer | None = None
@@ -39,7 +40,8 @@ class _Call:
 
 
 class Caller:
-    def __init__(self, board: Board, models: Models, throttle: Throttle) -> None:
+    def __init__(self, board: Board, models: Models, throttle: Throttle, name: str = "") -> None:
+        self._name = name
         self._board = board
         self._models = models
         self._throttle = throttle
@@ -99,9 +101,10 @@ class Caller:
     def _ask(self, call: _Call) -> Answer:
         brief = call.transcript.brief
         account, about = self._models.account(brief.choice.model), logs.about(call.ticket.book, brief.label, brief.key)
-        if not self._throttle.enter(account, call.token, call.transcript):
+        if not self._throttle.enter(account, call.ticket.book, call.token, call.transcript):
             return call.transcript.ending or Answer(outcome="withdrawn")
-        call.account, began = account, time.monotonic()
+        call.account, call.begun, began = account, True, time.monotonic()
+        self._keep(call)  # which ends the call here, if it was called off while it waited
         log.info("Calling %s.", brief.choice.model, extra=about)
         try:
             answer = self._models.ask(call.transcript)
@@ -109,6 +112,8 @@ class Caller:
             call.account = None
         self._throttle.leave(account, call.token, began, answer)
         log.info("The call ended: %s. %s", answer.outcome, without_prose(answer.reason), extra=about)
+        if answer.outcome == "halted" and self._name:  # its key may be the only wrong one
+            return answer.model_copy(update={"reason": f"{answer.reason} (on {self._name})"})
         return answer
 
     def _hand_over(self, calls: list[_Call]) -> None:
@@ -140,7 +145,7 @@ class Caller:
     def _renew(self, call: _Call) -> None:
         call.stirred = False
         text = call.transcript.text.encode() if call.transcript.brief.is_prose else b""
-        held = self._board.renew(call.ticket, call.token, call.pushed, text[call.pushed :])
+        held = self._board.renew(call.ticket, call.token, call.pushed, text[call.pushed :], begun=call.begun)
         if held is None:
             call.transcript.hang_up("withdrawn", "it was no longer wanted")
         else:

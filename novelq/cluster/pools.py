@@ -1,6 +1,7 @@
 """A pool of workers in a process of its own, on real Redis."""
 
 import os
+import socket
 import threading
 from collections.abc import Callable
 from typing import Any
@@ -73,7 +74,7 @@ def _call_models(app: Celery, redis: Redis, pool: str, settings: Settings) -> li
     if not models.providers:
         raise BadInput(f"The {pool} pool needs a model's key. Set ANTHROPIC_API_KEY or OPENAI_API_KEY.")
     models.warm_up()
-    caller = Caller(Board(redis), models, Throttle(redis, settings))
+    caller = Caller(Board(redis), models, Throttle(redis, settings), f"{pool}-{os.getpid()}@{socket.gethostname()}")
     tasks.serve_models(app, caller)
     _on(signals.worker_shutting_down, lambda _: caller.begin_leaving())
     _on(signals.worker_shutdown, lambda _: caller.finish_leaving())

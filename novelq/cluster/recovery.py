@@ -9,6 +9,7 @@ from novelq.cluster import logs
 from novelq.cluster.board import Sighting, Ticket
 from novelq.cluster.coordinator import Coordinator
 from novelq.flow.gate import is_held
+from novelq.flow.purse import is_overdrawn
 from novelq.flow.record import give_up
 from novelq.store import in_flight
 from novelq.store.book import Book
@@ -44,7 +45,7 @@ class Recovery:
         sightings = self._board.sightings(self.book.name, self.book_id)
         with self.book.transaction():
             wanted = set(self.book.attempts.open) if self.book.spec.id == self.book_id else set()
-            held = is_held(self.book)
+            held = is_held(self.book) or (bool(wanted) and is_overdrawn(self.book, time.time()))
             if self._is_worth_saving(sightings):
                 self.save(sightings)
         now, before, self.astray = time.monotonic(), self.astray, {}
@@ -55,11 +56,11 @@ class Recovery:
             )
             if state != "answered" and attempt not in wanted:
                 self._board.close(ticket, "withdrawn")
-            elif state == "posted" and held:
-                self._abandon(ticket, sightings, "withdrawn", "the book was paused")
+            elif held and state in ("posted", "leased") and not sightings[attempt].begun:
+                self._abandon(ticket, sightings, "unbegun", "the book is held back")
             elif state == "lapsed":
                 if self._surroundings.workers_can_die and self._surroundings.is_settled():
-                    self._abandon(ticket, sightings, "lost", "its worker died")
+                    self._abandon(ticket, sightings, "dead", "its worker died")
             elif state != "leased" and not (state == "posted" and self._surroundings.is_queued(attempt)):
                 since = self.astray[attempt, state] = before.get((attempt, state), now)
                 if now - since >= _ASTRAY_SECONDS:
@@ -84,17 +85,19 @@ class Recovery:
         if state == "answered":
             self._coordinator.record(ticket)
         elif self._surroundings.is_settled():
-            self._abandon(ticket, sightings, "withdrawn", "its message was lost")
+            self._abandon(ticket, sightings, "dead", "its message was lost")
 
     def _abandon(
-        self, ticket: Ticket, sightings: Mapping[str, Sighting], kind: Literal["lost", "withdrawn"], reason: str
+        self, ticket: Ticket, sightings: Mapping[str, Sighting], why: Literal["dead", "unbegun"], reason: str
     ) -> None:
         """Close the attempt, so that the gate can send a new one. Its text is saved before it leaves the board."""
         with self.book.transaction():
             self.save(sightings)
-        if self._board.close(ticket, "dead"):
+        if self._board.close(ticket, why):
             with self.book.transaction():
                 if sent := self.book.attempts.open.get(ticket.attempt):
                     about = logs.about(self.book.name, f"{sent.scope}/{sent.step}", sent.key)
                     log.warning("The attempt was called off, since %s.", reason, extra=about)
-                give_up(self.book, [ticket.attempt], kind, reason, called=kind == "lost")
+                seen = sightings.get(ticket.attempt, Sighting("absent"))
+                kind: Literal["lost", "withdrawn"] = "lost" if seen.state == "lapsed" else "withdrawn"
+                give_up(self.book, [ticket.attempt], kind, reason, called=seen.begun)

@@ -64,11 +64,13 @@ class Roster:
         """Share the pools among this coordinator's books and the others'."""
         self._post(_DEMANDS, _Demands(books=[dict(demand) for demand in demands]))
         books = [book for theirs in self._current(_DEMANDS, _Demands) for book in theirs.books]
-        workers = self.workers()
+        everyone = self.workers()
+        workers = [worker for worker in everyone if worker.version == VERSION]
         slots = {role: sum(worker.slots for worker in workers if worker.pool == role) for role in ROLES}
         return Room(
             calls={role: fair_share(slots[role], [book.get(role, 0) for book in books]) for role in ROLES},
             unserved={role for role in ROLES if not slots[role]} if settled else None,
+            of_version=f" of novelq {VERSION}" if workers != everyone else "",
         )
 
     def _post(self, key: str, value: Value) -> None:

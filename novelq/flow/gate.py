@@ -30,6 +30,7 @@ class Room:
 
     calls: Mapping[Role, int] = field(default_factory=dict)  # that one book may have out; any number if not named
     unserved: Set[Role] | None = frozenset()  # the pools with no worker, or None while that isn't known
+    of_version: str = ""  # for the reason, if workers of another version were passed over
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -64,12 +65,13 @@ def release(book: Book, now: float, room: Room = Room()) -> Dispatch:
                 out[step.role] += 1
                 sent.append((event, brief))
     book.note(*(event for event, _ in sent))
-    # Calls mostly use far less than is reserved for them, so the budget is spent only when none is running.
-    spent = "" if book.attempts.reserved(now).calls or commit else purse.refusal
+    spent = "" if book.attempts.open or commit else purse.refusal
     notice(book, "spent", spent)
-    if room.unserved is not None:
+    if purse.crowded and not (spent or book.attempts.open):
+        notice(book, "unserved", "the rest of the budget is reserved for calls that are still running")
+    elif room.unserved is not None:
         empty = " or ".join(role for role in ROLES if demand[role] and role in room.unserved)
-        notice(book, "unserved", empty and f"no {empty} worker is running")
+        notice(book, "unserved", empty and f"no {empty} worker{room.of_version} is running")
     waits = (outlook.waiting and not is_held(book)) or (calls and (not spent or spent.startswith(DAILY)))
     return Dispatch(
         sent=sent,

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 from novelq.errors import BadInput, NovelqError
 from novelq.llm.calls import Brief
@@ -25,25 +26,48 @@ def most_for(brief: Brief) -> Usage:
     return priced(most, brief.choice.model)
 
 
+class _Limit(NamedTuple):
+    name: str
+    budget: Budget
+    spent: Usage
+    used: Usage  # that, and what is reserved
+
+
+def _limits(book: Book, day: Daybook, now: float) -> Iterator[_Limit]:
+    if book.run.budget:
+        spent = book.attempts.usage
+        yield _Limit("its budget", book.run.budget, spent, spent.plus(book.attempts.reserved(now)))
+    if day.budget and not book.spec.rehearsal:
+        day = day.with_share(book, now)
+        yield _Limit(DAILY, day.budget, day.spent(now), day.used(now))
+
+
+def is_overdrawn(book: Book, now: float) -> bool:
+    """Whether a budget has been lowered to below what is already reserved."""
+    return any(
+        limit.budget.objection(limit.used, Usage()) for limit in _limits(book, daybook.load(book.path.parent), now)
+    )
+
+
 class Purse:
     def __init__(self, book: Book, day: Daybook, now: float) -> None:
         self.granted = Usage()
-        self.refusal = ""
-        self._limits = []
-        if book.run.budget:
-            self._limits.append(("its budget", book.run.budget, book.attempts.usage.plus(book.attempts.reserved(now))))
-        if day.budget:
-            self._limits.append((DAILY, day.budget, day.with_share(book, now).used(now)))
+        self.refusal = ""  # why a call can't fit, however those that are running end
+        self.crowded = False  # whether one must wait for them, since they mostly use far less than is reserved
+        self._limits = list(_limits(book, day, now))
 
     def reserve(self, most: Usage, model: str) -> bool:
-        for name, budget, used in self._limits:
+        for name, budget, spent, used in self._limits:
             if budget.is_blind_to(most):
                 self.refusal = f"{name} is in dollars, and {model} has no known price: add a budget in tokens"
-            elif objection := budget.objection(used.plus(self.granted), most):
+            elif objection := budget.objection(spent, most):
                 self.refusal = f"{name} is spent: {objection}"
-        if not self.refusal:
-            self.granted = self.granted.plus(most)
-        return not self.refusal
+            elif budget.objection(used.plus(self.granted), most):
+                self.crowded = True
+        if self.refusal or self.crowded:
+            return False
+        self.granted = self.granted.plus(most)
+        return True
 
 
 @contextmanager
@@ -57,7 +81,8 @@ def purse_of(book: Book, now: float) -> Iterator[Purse]:
         day = daybook.load(library)
         purse = Purse(book, day, now)
         yield purse
-        if day.budget and (later := day.with_share(book, now, purse.granted)) != day:
+        later = day.without_dead_reservations(Library(library)) if purse.crowded else day
+        if day.budget and (later := later.with_share(book, now, purse.granted)) != day:
             daybook.save(library, later)
 
 

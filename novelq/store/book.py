@@ -39,6 +39,24 @@ def lock_of(path: Path) -> BaseFileLock:
     return FileLock(path / "meta/book.lock", thread_local=False, poll_interval=0.002)
 
 
+def _take_wheel(path: Path, patience: float = 0) -> BaseFileLock | None:
+    """The lock that a book's one driver holds. The system frees it when its process dies."""
+    wheel = FileLock(path / "meta/driver.lock", thread_local=False)
+    try:
+        wheel.acquire(timeout=patience)
+    except Timeout:
+        return None
+    return wheel
+
+
+def is_driven(path: Path) -> bool:
+    with suppress(OSError):
+        if not (wheel := _take_wheel(path)):
+            return True
+        wheel.release()
+    return False
+
+
 def _refuse_newer(path: Path) -> None:
     stamp = files.load(path / SPEC, _Format)
     if stamp and stamp.format > FORMAT:
@@ -146,20 +164,10 @@ class Book:
         self.pending = commit
 
     def take_wheel(self, patience: float = 0) -> BaseFileLock | None:
-        """The lock that the book's one driver holds. The system frees it when its process dies."""
-        wheel = FileLock(self.path / "meta/driver.lock", thread_local=False)
-        try:
-            wheel.acquire(timeout=patience)
-        except Timeout:
-            return None
-        return wheel
+        return _take_wheel(self.path, patience)
 
     def is_driven(self) -> bool:
-        with suppress(OSError):
-            if not (wheel := self.take_wheel()):
-                return True
-            wheel.release()
-        return False
+        return is_driven(self.path)
 
     def _marked(self) -> PendingCommit | None:
         return self.pending if self.pending and self.pending.stage == "progress_marked" else None

@@ -8,8 +8,10 @@ from pathlib import Path
 from filelock import FileLock
 from pydantic import Field
 
+from novelq.errors import Damaged, NovelqError
 from novelq.store import files
 from novelq.store.book import Book
+from novelq.store.library import Library
 from novelq.story.budget import Budget
 from novelq.story.usage import Usage
 from novelq.story.values import Value
@@ -26,6 +28,7 @@ class Share(Value):
     day: str
     spent: Usage
     reserved: Usage
+    forgotten: Usage = Usage()  # spent today, and no longer in the book since a backup was restored
 
 
 class Daybook(Value):
@@ -33,21 +36,37 @@ class Daybook(Value):
     shares: dict[str, Share] = Field(default_factory=dict)  # by name and id. A deleted book's spending still counts.
 
     def spent(self, now: float) -> Usage:
-        return Usage.total(share.spent for share in self.shares.values() if share.day == day_of(now))
+        return Usage.total(one.spent.plus(one.forgotten) for one in self.shares.values() if one.day == day_of(now))
 
     def used(self, now: float) -> Usage:
         """A call that began before midnight may be paid for after it, so yesterday's reservations count."""
         return self.spent(now).plus(Usage.total(share.reserved for share in self.shares.values()))
 
     def with_share(self, book: Book, now: float, more: Usage = Usage()) -> "Daybook":  # noqa: B008 - it is frozen
-        today = day_of(now)
-        share = Share(day=today, spent=book.attempts.account.on(today), reserved=book.attempts.reserved(now).plus(more))
-        recent = {name: other for name, other in self.shares.items() if other.day >= day_of(now - _DAY_SECONDS)}
-        return self.model_copy(update={"shares": recent | {f"{book.name}:{book.spec.id}": share}})
+        today, name = day_of(now), f"{book.name}:{book.spec.id}"
+        spent, forgotten = book.attempts.account.on(today), Usage()
+        if (before := self.shares.get(name)) and before.day == today:
+            restored = spent.calls < before.spent.calls
+            forgotten = before.forgotten.plus(before.spent).plus(spent, times=-1) if restored else before.forgotten
+        share = Share(day=today, spent=spent, reserved=book.attempts.reserved(now).plus(more), forgotten=forgotten)
+        recent = {other: theirs for other, theirs in self.shares.items() if theirs.day >= day_of(now - _DAY_SECONDS)}
+        return self.model_copy(update={"shares": recent | {name: share}})
+
+    def without_dead_reservations(self, library: Library) -> "Daybook":
+        dead = [
+            name
+            for name, share in self.shares.items()
+            if share.reserved.calls and library.is_abandoned(name.rpartition(":")[0])
+        ]
+        freed = {name: self.shares[name].model_copy(update={"reserved": Usage()}) for name in dead}
+        return self.model_copy(update={"shares": self.shares | freed})
 
 
 def load(library: Path) -> Daybook:
-    return files.load(library / _FILE, Daybook) or Daybook()
+    try:
+        return files.load(library / _FILE, Daybook) or Daybook()
+    except Damaged as damage:
+        raise NovelqError(f"{damage} Set both of its limits again: novelq budget --daily --usd N --tokens N") from None
 
 
 def save(library: Path, daybook: Daybook) -> None:

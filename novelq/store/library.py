@@ -4,11 +4,12 @@ import re
 import secrets
 import shutil
 import unicodedata
+from contextlib import suppress
 from pathlib import Path
 
-from novelq.errors import BadInput
+from novelq.errors import BadInput, Damaged
 from novelq.store import files
-from novelq.store.book import CHECKPOINTS, JOURNAL, RUN, SPEC, Book
+from novelq.store.book import CHECKPOINTS, JOURNAL, RUN, SPEC, Book, is_driven
 from novelq.store.records import Driver, Run, Spec
 
 _LONGEST_NAME = 200  # bytes; file systems allow 255
@@ -33,6 +34,12 @@ class Library:
         """Who the book is meant for, without the cost of opening it."""
         run = files.load(self.path(name) / RUN, Run)
         return run.driver if run and run.name == name else None
+
+    def is_abandoned(self, name: str) -> bool:
+        """Whether no call of this book's can still be running: it is gone, or its embedded run is."""
+        with suppress(Damaged):
+            return not self.has(name) or (self.driver(name) == "embedded" and not is_driven(self.path(name)))
+        return False
 
     def stamp(self, name: str) -> object:
         """A value that changes whenever the book may have something new to do."""

@@ -30,6 +30,10 @@ def await_saved_text(site):
     wait_until(lambda: saved.exists() and saved.stat().st_size > 3000)
 
 
+def endings(site):
+    return [event["kind"] for event in site.events() if "attempt" in event and event["kind"] != "sent"]
+
+
 def assert_went_on_from_the_cut(site, run):
     assert run.wait() == 0, site.output()
     (begun,) = (path.read_text("utf-8") for path in site.library.glob("tide/artifacts/begun/*"))
@@ -64,9 +68,7 @@ def test_another_writer_goes_on_with_a_dead_or_stopped_ones_draft(site, pools, s
     assert site.workers["writer"].wait() == (0 if stop == signal.SIGTERM else -stop)
     site.start_pools("writer2")
     assert_went_on_from_the_cut(site, run)
-    assert [event["kind"] for event in site.events() if event["kind"] != "sent"] == [
-        "withdrawn" if stop == signal.SIGTERM else "lost"
-    ]
+    assert endings(site) == ["withdrawn" if stop == signal.SIGTERM else "lost"]
 
 
 def test_a_frozen_writer_that_wakes_changes_nothing_but_the_account(site, pools):
@@ -78,7 +80,7 @@ def test_a_frozen_writer_that_wakes_changes_nothing_but_the_account(site, pools)
     wait_until(lambda: len(site.calls("/draft")) == 2)
     site.workers["writer"].send_signal(signal.SIGCONT)
     assert_went_on_from_the_cut(site, run)
-    assert [event["kind"] for event in site.events() if event["kind"] != "sent"] == ["lost", "dropped"]
+    assert endings(site) == ["lost", "dropped"]
 
 
 def test_an_answer_that_comes_while_redis_and_the_coordinator_are_both_away_is_kept(site, pools):

@@ -89,6 +89,14 @@ def test_ctrl_c_stops_says_how_to_resume_and_until_is_kept_to(site, serve):
     assert (site.committed(), max(int(call["step"][8:-6]) for call in site.calls("/draft"))) == (7, 7)
 
 
+def test_ctrl_c_does_not_wait_for_a_call_that_never_ends(site):
+    site.simulate("hang@*/draft")
+    run = site.start(*WRITE, "--chapters", 1)
+    wait_until(lambda: site.calls("/draft"))
+    run.send_signal(signal.SIGINT)
+    assert (run.wait(timeout=60), "Traceback" in site.output()) == (130, False)
+
+
 def test_pausing_calls_off_queued_work_and_frees_the_book_for_an_embedded_run(site):
     site.simulate()
     site.start_redis()

@@ -1,4 +1,5 @@
 import random
+import shutil
 
 import pytest
 
@@ -104,13 +105,12 @@ def test_a_withdrawn_call_keeps_its_reservation_until_it_has_had_time_to_report(
 def test_books_share_the_daily_budget_and_go_on_the_next_day(desk):
     books = [desk(name=name, chapters=12, window=8, words=60) for name in ("one", "two", "three")]
     set_daily(books[0], usd=6)
+    wheels = [book.book.take_wheel() for book in books]
+    assert all(wheels)
 
     def check():
         assert sum(book.book.attempts.usage.cost_usd for book in books) <= 6
 
-    run_dearly(books, 0, check)
-    for book in books:  # each may have been stopped by another's reservations
-        book.turn()
     run_dearly(books, 0, check)
     spent = daybook.load(books[0].library.root).spent(books[0].now).cost_usd
     assert spent == pytest.approx(sum(book.book.attempts.usage.cost_usd for book in books))
@@ -126,6 +126,39 @@ def test_a_daily_budget_counts_what_was_spent_before_it_was_set_and_by_a_deleted
     set_daily(first, usd=0.3)
     first.library.discard(first.book)
     assert f"${first.book.attempts.usage.cost_usd:.2f} of $0.30 is used" in desk(name="two").status.reason
+
+
+def test_restoring_a_backup_gives_back_none_of_the_days_money(desk, tmp_path):
+    book = desk().run(hold=["chapter:2/draft"])
+    set_daily(book, usd=50)
+    shutil.copytree(book.book.path, tmp_path / "backup")
+    spent = book.run().book.attempts.usage.cost_usd
+    shutil.rmtree(book.book.path)
+    shutil.copytree(tmp_path / "backup", book.book.path)
+    book.reopen()
+    assert daybook.load(book.library.root).spent(book.now).cost_usd == pytest.approx(spent)
+
+
+@pytest.mark.parametrize("end", ["deleted", "killed"])
+def test_a_book_waits_for_anothers_reservation_only_while_that_one_lives(desk, end):
+    first = desk(name="one")
+    wheel = first.book.take_wheel()
+    set_daily(first, usd=0.4)
+    second = desk(name="two")
+    second.turn()
+    assert (second.flying, second.status.state, "is reserved" in second.status.reason) == ({}, "writing", True)
+    first.library.discard(first.book) if end == "deleted" else wheel.release()
+    for _ in range(2):
+        second.turn()
+    assert second.flying
+
+
+def test_a_budget_that_is_lowered_below_what_is_reserved_is_overdrawn(desk):
+    book = desk()
+    set_budget(book, usd=5)
+    assert not purse.is_overdrawn(book.book, book.now)
+    set_budget(book, usd=0.05)
+    assert purse.is_overdrawn(book.book, book.now)
 
 
 def test_a_budget_in_dollars_stops_a_model_with_no_price_and_one_in_tokens_lets_it_write(desk):

@@ -1,5 +1,5 @@
 -- Leave an answer for the coordinator, even for a withdrawn attempt: its cost counts. Returns 0 once it needn't be kept.
--- KEYS: 1 the attempt (hash: brief, holder, answer, closed), 2 its lease, 3 the book's attempts (set), 4 its text so far
+-- KEYS: 1 the attempt (hash: brief, holder, begun, answer, closed), 2 its lease, 3 the book's attempts (set), 4 its text so far
 -- ARGV: 1 the attempt's id, 2 seconds to keep it, 3 the worker's token, 4 the answer
 local closed, holder = redis.call('HGET', KEYS[1], 'closed'), redis.call('HGET', KEYS[1], 'holder')
 if closed == 'recorded' or (holder and holder ~= ARGV[3]) then return 0 end
