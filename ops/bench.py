@@ -131,9 +131,10 @@ def scale(pace: float, seconds: float) -> None:
             )
             first = first or (drafts, commits)
             joined = max(_first_work(json_lines(rig.root / f"{name}.log")) for name in names)
+            joining = f"; slowest from ready to first call {joined:.1f} s" * (size > 1)  # the first waits for a plan
             print(
                 f"{size} writer(s): {drafts:4.0f} drafts a minute ({drafts / first[0]:.1f}x), {commits:4.0f} commits "
-                f"({commits / first[1]:.1f}x); slowest from ready to first call {joined:.1f} s",
+                f"({commits / first[1]:.1f}x){joining}",
                 flush=True,
             )
 
