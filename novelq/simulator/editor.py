@@ -61,7 +61,7 @@ def idle_revision(order: Order, scribe: Scribe) -> Revision:
 def review(order: Order, scribe: Scribe) -> Review:
     aspects = get_args(Score.model_fields["aspect"].annotation)
     scores = [Score(aspect=aspect, evidence=scribe.line(60), score=scribe.dice.randint(7, 9)) for aspect in aspects]
-    return Review(scores=scores, advice=[scribe.line(30) for _ in range(3)], rewrites=[])
+    return Review(scores=scores, advice=[scribe.line(30) for _ in range(3)])
 
 
 def arc_summary(order: Order, scribe: Scribe) -> ArcSummary:

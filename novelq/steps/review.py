@@ -36,5 +36,5 @@ class ReviewArc(ArcStep):
 
     def accept(self, reply: str) -> bytes:
         review = read_value(reply, Review)
-        rewrites = [order for order in review.rewrites if order.chapter in self.span.chapters]
-        return review.model_copy(update={"rewrites": rewrites}).to_bytes()
+        orders = [order for order in review.orders if order.chapter in self.span.chapters]
+        return review.model_copy(update={"orders": orders}).to_bytes()

@@ -1,11 +1,11 @@
 """Checks, revisions, reviews and summaries. A field's docstring reaches the model as part of the schema."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Literal, get_args
 
 from pydantic import Field
 
 from novelq.story.facts import FactChanges, Facts
-from novelq.story.values import AnyCase, Line, Remark, Value
+from novelq.story.values import AnyCase, Line, Remark, Value, optional
 
 
 class Finding(Value):
@@ -18,9 +18,18 @@ class Finding(Value):
     """The smallest change that would mend it."""
 
 
+class Ruling(Value):
+    doubt: str
+    """Its label."""
+    why: Remark
+    fault: bool
+
+
 class Check(Value):
     reading: Line
     """In a sentence or two: how the opening follows from what came before, and whether each required beat is there."""
+    rulings: list[Ruling] = optional([])
+    """One for each doubt that was put to you."""
     findings: list[Finding]
 
 
@@ -31,6 +40,7 @@ class Verdict(Value):
     blocking: list[Finding]
     wrong_facts: list[Finding]
     notes: list[Finding]
+    by_code: bool = optional(False)  # no model was asked
 
 
 class Edit(Value):
@@ -53,22 +63,42 @@ class Revised(Value):
     edits: list[Edit]
 
 
+class LineEdit(Value):
+    edits: list[Edit]
+
+
+class Polished(LineEdit):
+    """A chapter with a line edit applied."""
+
+    text: str
+
+
 class Score(Value):
     aspect: Annotated[Literal["consistency", "character", "pacing", "continuity", "threads", "hooks", "prose"], AnyCase]
+    quote: Remark = optional("")
+    """A sentence copied exactly from these chapters."""
     evidence: Line
+    """What it shows, and how typical it is."""
     score: int = Field(ge=1, le=10)
 
 
-class RewriteOrder(Value):
+ASPECTS: tuple[str, ...] = get_args(Score.model_fields["aspect"].annotation)
+
+
+class Order(Value):
     chapter: int
+    quote: Remark
+    """A sentence copied exactly from that chapter, where the fault shows."""
     reason: Line
+    """What is wrong and what should be done, told without reference to later chapters."""
+    kind: Annotated[Literal["polish", "rewrite"], AnyCase]
 
 
 class Review(Value):
     scores: list[Score] = Field(min_length=1)
     advice: list[Line]
     """What the coming chapters should do differently."""
-    rewrites: list[RewriteOrder]
+    orders: list[Order] = optional([])
 
 
 class Snapshot(Value):

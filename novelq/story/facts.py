@@ -2,7 +2,8 @@
 
 from typing import Annotated, Literal
 
-from novelq.story.values import AnyCase, Line, Remark, Value
+from novelq.story.plans import Disclosure
+from novelq.story.values import AnyCase, Line, Remark, Value, optional
 
 
 class Happening(Value):
@@ -45,6 +46,22 @@ class Newcomer(Value):
     """How they talk, if they spoke."""
 
 
+class Alias(Value):
+    name: Line
+    """The full name."""
+    also: Line
+
+
+class Fate(Value):
+    name: Line
+    fate: Annotated[Literal["dead", "alive"], AnyCase]
+
+
+class Days(Value):
+    first: int
+    last: int
+
+
 class Facts(Value):
     summary: Line
     mood: Line
@@ -57,6 +74,18 @@ class Facts(Value):
     threads: list[Thread]
     """Questions, dangers, debts and promises."""
     new_cast: list[Newcomer]
+    present: list[Line] = optional([])
+    """Everyone who acts or speaks on the page."""
+    traits: list[State] = optional([])
+    """What never changes about a person, place or object."""
+    aliases: list[Alias] = optional([])
+    fates: list[Fate] = optional([])
+    """Who dies here, or proves to be alive after being thought dead."""
+    disclosures: list[Disclosure] = optional([])
+    days: Days | None = optional(None)
+    """The days of the story on which the chapter opens and closes."""
+    departures: list[Line] = optional([])
+    """Where it left its outline in a way that later plans must allow for."""
 
 
 class FactChanges(Value):
@@ -70,6 +99,12 @@ class FactChanges(Value):
     relationships: list[Relationship] | None
     threads: list[Thread] | None
     new_cast: list[Newcomer] | None
+    present: list[Line] | None = optional(None)
+    traits: list[State] | None = optional(None)
+    aliases: list[Alias] | None = optional(None)
+    fates: list[Fate] | None = optional(None)
+    disclosures: list[Disclosure] | None = optional(None)
+    days: Days | None = optional(None)
 
     def applied_to(self, facts: Facts) -> Facts:
         return facts.model_copy(update={section: value for section, value in self if value is not None})

@@ -2,7 +2,7 @@
 
 from pydantic import Field
 
-from novelq.story.values import Line, Remark, Value
+from novelq.story.values import Line, Remark, Value, optional
 
 
 class Narration(Value):
@@ -37,6 +37,31 @@ class Part(Value):
     chapters: int = Field(ge=1)
 
 
+class Secret(Value):
+    name: Line
+    """A few words that don't give it away."""
+    truth: Line
+    known_to: list[Line]
+    """The names of those who know it from the start."""
+
+
+class Disclosure(Value):
+    """A secret comes out."""
+
+    secret: Line
+    """Its name."""
+    to: list[Line]
+    """The names of those who learn it."""
+    reader: bool
+    """Whether the reader is told."""
+
+
+class Due(Value):
+    thread: Line
+    chapter: int | None
+    """The chapter that closes it. Null lets a slight one go."""
+
+
 class Foundation(Value):
     title: Line
     synopsis: Line
@@ -49,6 +74,8 @@ class Foundation(Value):
     ending: Line
     """Where the book is headed: the last choice, and its price."""
     volumes: list[Part] = Field(min_length=1)
+    secrets: list[Secret] = optional([])
+    """What is hidden from the reader when the book opens."""
 
 
 class VolumePlan(Value):
@@ -76,12 +103,18 @@ class Entry(Value):
     """The last moment: when, where, who is there, what they hold and know, and their mood."""
     hook: Line
     """What pulls the reader on."""
+    day: int | None = optional(None)
+    """The day of the story on which it opens. The book opens on day 1."""
+    disclosures: list[Disclosure] = optional([])
 
 
 class Outline(Value):
     fixed: list[Line]
     """Particulars that more than one of these chapters will mention, settled now so that all agree."""
+    secrets: list[Secret] = optional([])
+    """New ones only."""
     chapters: list[Entry] = Field(min_length=1)
+    due: list[Due] = optional([])
 
 
 class Scene(Value):

@@ -2,9 +2,9 @@
 
 import hashlib
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
 
 _QUOTED = re.compile(r":? ?“[^”]*(?:”|$)")
 _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
@@ -15,6 +15,11 @@ class Value(BaseModel):
 
     def to_bytes(self) -> bytes:
         return self.model_dump_json().encode()
+
+
+def optional(default: object) -> Any:  # noqa: ANN401 - as pydantic's own Field
+    """A field that is stored only when it says something, so that a value without it keeps its bytes and its digest."""
+    return Field(default=default, exclude_if=lambda value: value == default)
 
 
 def digest(content: bytes | str) -> str:
