@@ -18,6 +18,10 @@ from novelq.textfiles import read_text
 DEFAULT_MODEL = "anthropic:claude-sonnet-5-6"
 DEFAULT_WINDOW = 4
 DEFAULT_WORDS = 3000
+SHORTEST_WORDS, LONGEST_WORDS = 50, 20_000
+DEFAULT_REWRITES = 2
+MOST_REWRITES = 4
+DEFAULT_BRIEF_TOKENS = 14_000
 _PREFIX = "NOVELQ_"
 _LARGEST_FILE = 100_000
 
@@ -55,7 +59,8 @@ ModelName = Annotated[str, AfterValidator(_model_name)]
 Effort = Annotated[Literal["default", "none", "minimal", "low", "medium", "high", "xhigh", "max"], AnyCase]
 Fallbacks = Annotated[list[ModelName], BeforeValidator(_listed)]
 Window = Annotated[int, Field(ge=1, le=128)]
-Words = Annotated[int, Field(ge=50, le=20_000)]
+Words = Annotated[int, Field(ge=SHORTEST_WORDS, le=LONGEST_WORDS)]
+Context = Annotated[int, Field(ge=2000)]
 
 
 class Choice(Value):
@@ -64,6 +69,7 @@ class Choice(Value):
     model: ModelName = DEFAULT_MODEL
     effort: Effort = "default"  # the provider's
     fallback: Fallbacks = Field(default=[])  # for when the model is overloaded or away
+    context: Context | None = None  # the tokens that it can hold, brief and answer together
 
     @property
     def models(self) -> list[str]:
@@ -89,18 +95,26 @@ class Settings(Value):
     log_format: Annotated[Literal["json", "text"], AnyCase] | None = None
     window: Window | None = None
     words: Words | None = None
+    genre: str | None = None
+    polish: bool | None = None
+    rewrites: Annotated[int, Field(ge=0, le=MOST_REWRITES)] | None = None
+    brief_tokens: Annotated[int, Field(ge=4000, le=200_000)] | None = None
     model: ModelName | None = None
     effort: Effort | None = None
     fallback: Fallbacks | None = None
+    context: Context | None = None
     architect_model: ModelName | None = None
     architect_effort: Effort | None = None
     architect_fallback: Fallbacks | None = None
+    architect_context: Context | None = None
     writer_model: ModelName | None = None
     writer_effort: Effort | None = None
     writer_fallback: Fallbacks | None = None
+    writer_context: Context | None = None
     editor_model: ModelName | None = None
     editor_effort: Effort | None = None
     editor_fallback: Fallbacks | None = None
+    editor_context: Context | None = None
 
     def over(self, weaker: "Settings") -> "Settings":
         return weaker.model_copy(update={name: getattr(self, name) for name in self.model_fields_set})

@@ -9,7 +9,7 @@ def test_an_export_has_every_chapter_once_in_order_under_its_heading(desk, tmp_p
     book = desk(language="zh").run()
     book.book.chapter_file(2).write_text("\n")
     book.book.chapter_file(3).write_bytes(book.book.chapter_file(3).read_bytes()[:100] + bytes(9))
-    assert export(book.book, tmp_path / "out.txt") == [2, 3]
+    assert export(book.book, tmp_path / "out.txt", range(1, 4)) == [2, 3]
     chapters = [f"第{n}章 {book.contents.entry(n).title}\n\n{book.contents.version(n).text}" for n in (1, 2, 3)]
     assert (tmp_path / "out.txt").read_text("utf-8") == "\n\n\n".join([book.status.title, *chapters]) + "\n"
 
@@ -19,7 +19,7 @@ def test_text_stays_text_in_markdown_and_the_authors_edit_is_what_is_exported(de
     lines = ["<script>x</script> &amp; [a](b) ![c](d)", "# Not a heading", "1953. A wet year", "- Non.", "> so", "```"]
     edited = "\n\n".join(["# A <b> #", *lines, "She *knew*.", "* * *", "===\n"])
     book.book.chapter_file(1).write_bytes(edited.replace("\n", "\r\n").encode("utf-8-sig"))
-    export(book.book, tmp_path / "out.md")
+    export(book.book, tmp_path / "out.md", range(1, 2))
     tokens = MarkdownIt().parse((tmp_path / "out.md").read_text("utf-8"))
     inline = [token.children for token in tokens if token.children]
     assert ["".join(part.content for part in parts) for parts in inline][1:] == [
@@ -37,4 +37,4 @@ def test_text_stays_text_in_markdown_and_the_authors_edit_is_what_is_exported(de
 )
 def test_an_export_is_refused_where_it_would_mislead_or_overwrite_the_book(desk, tmp_path, target, complaint):
     with pytest.raises(BadInput, match=complaint):
-        export(desk(chapters=1).run().book, tmp_path / target)
+        export(desk(chapters=1).run().book, tmp_path / target, range(1, 2))

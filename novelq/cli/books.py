@@ -4,22 +4,19 @@ import json
 import time
 from pathlib import Path
 
-from novelq import settings
-from novelq.cli import wording
+from novelq.cli import shelf, wording
 from novelq.errors import Damaged, NovelqError
-from novelq.flow import operations, requeueing
+from novelq.flow import operations, publishing, requeueing
 from novelq.flow.repair import repair
 from novelq.flow.status import Status, status_of
 from novelq.flow.verify import verify
-from novelq.manuscript import export as exporting
 from novelq.store.book import Book
-from novelq.store.library import Library
 
 _MOST_FAULTS = 20
 
 
 def show_status(name: str, *, as_json: bool) -> None:
-    book = _library().open(name)
+    book = shelf.book(name)
     book.mend()
     status = _status(book)
     if as_json:
@@ -40,6 +37,10 @@ def show_status(name: str, *, as_json: bool) -> None:
         print(f"Chapters: {', '.join(f'{count} by {model}' for model, count in status.written_by.items())}")
     if status.in_flight:
         print(f"Now:      {wording.in_flight(status)}")
+    if status.rewriting:
+        print(f"Redoing:  {wording.numbers(status.rewriting)}")
+    if status.flagged:
+        print(wording.flagged_line(status))
     for waiting in status.waiting:
         print(wording.since(waiting), wording.waiting_line(waiting))
     for stuck in status.stuck:
@@ -49,7 +50,7 @@ def show_status(name: str, *, as_json: bool) -> None:
 
 
 def show_list(*, as_json: bool) -> None:
-    library = _library()
+    library = shelf.library()
     rows: list[dict[str, object]] = []
     lines = []
     for name in library.names():
@@ -72,7 +73,7 @@ def show_list(*, as_json: bool) -> None:
 
 
 def show_verdict(name: str, *, mend: bool) -> None:
-    library = _library()
+    library = shelf.library()
     if mend and library.has(name):
         for line in repair(library.path(name)):
             print(line)
@@ -92,7 +93,7 @@ def show_verdict(name: str, *, mend: bool) -> None:
 
 
 def requeue(name: str, scope: str | None, *, step: str | None, accept: bool) -> None:
-    book = _library().open(name)
+    book = shelf.book(name)
     with book.transaction():
         if scope and step is not None:
             requeueing.retake(book, scope, step)
@@ -113,21 +114,18 @@ def requeue(name: str, scope: str | None, *, step: str | None, accept: bool) -> 
 
 
 def pause(name: str) -> None:
-    book = _library().open(name)
+    book = shelf.book(name)
     with book.transaction():
         operations.pause(book)
     print(f"{name} is paused. Calls that have begun will be recorded. To go on: {wording.command('resume', name)}")
 
 
 def export(name: str, target: Path) -> None:
-    book = _library().open(name)
-    for chapter in exporting.export(book, target):
+    book = shelf.book(name)
+    chapters = range(1, book.contents.committed + 1)
+    for chapter in publishing.export(book, target, chapters):
         print(f"The file of chapter {chapter} is missing or damaged, so its committed text was used.")
-    print(f"Exported {book.contents.committed} of {book.contents.chapters} chapters to {target}.")
-
-
-def _library() -> Library:
-    return Library(settings.load().library)
+    print(f"Exported {len(chapters)} of {book.contents.chapters} chapters to {target}.")
 
 
 def _status(book: Book) -> Status:

@@ -6,7 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from novelq.cli import fleet_commands
+from novelq.cli import fleet_commands, story_commands
+from novelq.cli.parameters import Json, Name
 from novelq.errors import BadInput
 
 app = typer.Typer(
@@ -18,8 +19,6 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 
-Name = Annotated[str, Argument(help="The book: a directory in the library.", metavar="NAME", show_default=False)]
-Json = Annotated[bool, Option("--json", help="Print JSON.")]
 RoleModel = Annotated[str | None, Option(metavar="MODEL", help="The model for this role alone.")]
 RoleEffort = Annotated[str | None, Option(metavar="LEVEL", help="The effort for this role alone.")]
 RoleFallback = Annotated[str | None, Option(metavar="MODELS", help="The fallbacks for this role alone.")]
@@ -35,6 +34,13 @@ def write(
         int | None, Option(metavar="N", help="A chapter's words, or Chinese characters. Default: 3000.")
     ] = None,
     language: Annotated[str | None, Option(metavar="TAG", help="en, zh, ... Default: the premise's.")] = None,
+    genre: Annotated[str | None, Option(metavar="NAME", help="A preset, such as mystery or xianxia.")] = None,
+    rules: Annotated[Path | None, Option(metavar="FILE", help="This book's rules, in Markdown.")] = None,
+    prompts: Annotated[Path | None, Option(metavar="FOLDER", help="Templates that replace novelq's.")] = None,
+    polish: Annotated[bool | None, Option(help="Pay for a line edit of each draft.", show_default=False)] = None,
+    rewrites: Annotated[int | None, Option(metavar="N", help="The most that a review may order. Default: 2.")] = None,
+    brief_tokens: Annotated[int | None, Option(metavar="N", help="A draft's brief. Default: 14000.")] = None,
+    context: Annotated[int | None, Option(metavar="N", help="The tokens that a small model can hold.")] = None,
     window: Annotated[int | None, Option(metavar="N", help="Chapters in flight at once. Default: 4.")] = None,
     until: Annotated[int | None, Option(metavar="N", help="Stop when this chapter is committed.")] = None,
     model: Annotated[str | None, Option("--model", metavar="MODEL", help="anthropic:ID or openai:ID.")] = None,
@@ -60,6 +66,7 @@ def write(
     """Start a book, or resume it."""
     from novelq import settings
     from novelq.cli import writing
+    from novelq.flow.guidance import brought
     from novelq.flow.opening import BudgetChange, Request
 
     request = Request(
@@ -70,9 +77,15 @@ def write(
         until=until,
         rehearse=rehearse,
         budget=BudgetChange(budget, budget_tokens),
+        files=brought(rules, prompts),
         settings=settings.load(),
         flags=settings.from_flags(
             words=words,
+            genre=genre,
+            polish=polish,
+            rewrites=rewrites,
+            brief_tokens=brief_tokens,
+            context=context,
             window=window,
             model=model,
             effort=effort,
@@ -194,4 +207,5 @@ def budget(
         spending.book_budget(name, change)
 
 
+app.add_typer(story_commands.app)
 app.add_typer(fleet_commands.app)

@@ -8,6 +8,8 @@ from typing import Protocol
 from novelq.cli import wording
 from novelq.errors import BadInput, NovelqError
 from novelq.flow import operations
+from novelq.flow.guidance import Given
+from novelq.flow.opening import go_on
 from novelq.llm import endpoints
 from novelq.llm.models import Models
 from novelq.settings import Settings
@@ -24,7 +26,7 @@ class Driver(Protocol):
     def check(self, run: Run, before: Run | None) -> None:
         """Raise BadInput for whatever can be known to be wrong before the book is touched."""
 
-    def start(self, book: Book, run: Run) -> None: ...
+    def start(self, book: Book, run: Run, given: Given) -> None: ...
 
     def tend(self, book: Book) -> str | None:
         """Called often. Returns anything that the author should be told."""
@@ -60,12 +62,12 @@ class Embedded:
             if objection := self._models.objection(model):
                 raise BadInput(f"Can't write: {objection}.")
 
-    def start(self, book: Book, run: Run) -> None:
+    def start(self, book: Book, run: Run, given: Given) -> None:
         if not (wheel := book.take_wheel(patience=1.5)):  # a coordinator takes a second to let go
             raise _already_running(book)
         self._held.callback(wheel.release)
         with book.transaction():
-            operations.resume(book, run)
+            go_on(book, run, given)
 
         from novelq.cluster.embedded import EmbeddedRun
 
@@ -88,7 +90,7 @@ class Embedded:
 
     def stop(self, book: Book, *, interrupted: bool) -> None:
         self._held.close()
-        if self._settings.webhook_url and not interrupted and book.contents.history.seq:
+        if self._settings.webhook_url and not interrupted and book.attempts.usage.calls:
             from novelq.cluster.webhook import Webhook
 
             webhook = Webhook(self._settings.webhook_url)
@@ -107,11 +109,11 @@ class Cluster:
 
         require_redis(self._settings)
 
-    def start(self, book: Book, run: Run) -> None:
+    def start(self, book: Book, run: Run, given: Given) -> None:
         with book.transaction():
             if book.run.driver == "embedded" and book.is_driven():
                 raise _already_running(book)
-            operations.resume(book, run)
+            go_on(book, run, given)
         self._last_driven = time.monotonic()
 
     def tend(self, book: Book) -> str | None:

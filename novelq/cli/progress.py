@@ -52,6 +52,8 @@ class Progress:
             line = f"Committed chapter {chapter}, {entry.title if entry else ''} ({length:,} {status.unit})."
             self.say_once(line if self._live or chapter < status.committed else f"{line} In all: {summary}.")
         self._committed = status.committed
+        for chapter in status.rewriting:
+            self.say_once(f"Chapter {chapter} has been sent back. It stands until a new version passes its check.")
         if self._live:
             notices = [wording.waiting_line(waiting) for waiting in status.waiting[:3]]
             notices += [wording.stuck_line(status.name, stuck) for stuck in status.stuck]

@@ -2,17 +2,15 @@
 
 import time
 
-from novelq import settings
-from novelq.cli import wording
+from novelq.cli import shelf, wording
 from novelq.flow import operations, purse
 from novelq.flow.cost import cost_of
 from novelq.flow.opening import BudgetChange
 from novelq.store import daybook
-from novelq.store.library import Library
 
 
 def show_cost(name: str, *, as_json: bool) -> None:
-    book = Library(settings.load().library).open(name)
+    book = shelf.book(name)
     cost = cost_of(book)
     if as_json:
         print(cost.model_dump_json(indent=2))
@@ -37,7 +35,7 @@ def show_cost(name: str, *, as_json: bool) -> None:
 
 
 def book_budget(name: str, change: BudgetChange) -> None:
-    book = Library(settings.load().library).open(name)
+    book = shelf.book(name)
     if change != BudgetChange():
         with book.transaction():
             budget = change.applied_to(book.run.budget)
@@ -50,7 +48,7 @@ def book_budget(name: str, change: BudgetChange) -> None:
 
 
 def daily_budget(change: BudgetChange) -> None:
-    library, now = Library(settings.load().library), time.time()
+    library, now = shelf.library(), time.time()
     if change != BudgetChange():
         purse.set_daily(library, change.applied_to, now)
     day = daybook.load(library.root)

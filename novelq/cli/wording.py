@@ -2,6 +2,7 @@
 
 import shlex
 import time
+from collections.abc import Sequence
 from datetime import datetime
 
 from novelq.flow.guard import Holdup
@@ -9,6 +10,8 @@ from novelq.flow.status import Status
 from novelq.store.book import Book
 from novelq.story.shape import GLOBAL, chapter_of
 from novelq.story.usage import Usage
+
+_LISTED = 12
 
 
 def command(verb: str, name: str, *flags: str) -> str:
@@ -57,6 +60,30 @@ def stuck_line(name: str, stuck: Holdup) -> str:
 
 def waiting_line(waiting: Holdup) -> str:
     return f"{subject(waiting.scope)} is waiting to try its {waiting.step} again: {waiting.reason}."
+
+
+def numbers(chapters: Sequence[int]) -> str:
+    shown = ", ".join(map(str, chapters[:_LISTED])) + (
+        f" and {len(chapters) - _LISTED} more" * (len(chapters) > _LISTED)
+    )
+    return f"chapter{'s' * (len(chapters) != 1)} {shown}"
+
+
+def flagged_line(status: Status) -> str:
+    remedy = command("report", status.name)
+    return f"A change to an earlier chapter has put {numbers(status.flagged)} in doubt. See: {remedy}"
+
+
+def guidance_line(book: Book) -> str:
+    """What was understood of the author's files, so that a misreading shows before it is paid for."""
+    guidance = book.contents.guidance
+    parts = [f"the {source}'s rules" for source in guidance.rules]
+    parts += [count(len(guidance.banned), "banned word")] * bool(guidance.banned)
+    parts += [f"the {guidance.genre} preset"] * bool(guidance.genre)
+    parts += [f"its own {', '.join(guidance.prompts)}"] * bool(guidance.prompts)
+    if not parts and guidance.words == book.spec.words:
+        return ""
+    return f"In force: {'; '.join([*parts, f'{guidance.words:,} {book.contents.language.unit} a chapter'])}."
 
 
 def since(holdup: Holdup) -> str:

@@ -11,9 +11,10 @@ from novelq.cli import wording
 from novelq.cli.drivers import Cluster, Driver, Embedded
 from novelq.cli.progress import Progress
 from novelq.errors import BadInput, NeedsAuthor, NovelqError
-from novelq.flow import operations
+from novelq.flow import guidance, operations
 from novelq.flow.estimate import Estimate, estimate
-from novelq.flow.opening import LONGEST_PREMISE, Request, new_book, next_run
+from novelq.flow.guidance import Given
+from novelq.flow.opening import LONGEST_PREMISE, Request, given_by, new_book, next_run
 from novelq.flow.purse import DAILY, require_countable
 from novelq.flow.status import Status, needs_author, status_of
 from novelq.store import daybook
@@ -62,12 +63,13 @@ def write(request: Request, *, detach: bool, ask: bool) -> None:
     if not existing and not spec.rehearsal and not _agreed(request.name, spec, run, ask=ask):
         print("Nothing was made.")
         return
-    book = existing or library.create(request.name, spec, run)
+    given = given_by(request, spec if existing else None)
+    book = existing or library.create(request.name, spec, run, lambda new: guidance.take_in(new, given))
     if detach:
-        driver.start(book, run)
+        driver.start(book, run, given)
         print(f"The pools will write it. See: {wording.command('status', book.name)}")
         return
-    status = _drive(book, run, driver, new=not existing)
+    status = _drive(book, run, given, driver, new=not existing)
     if not existing and (cause := _false_start(book)):
         library.discard(book)
         raise BadInput(f"Can't start {book.name}: {cause}.")
@@ -80,6 +82,7 @@ def resume(name: str) -> None:
     with book.transaction():
         running = book.is_driven() if book.run.driver == "embedded" else book.is_at_home
         if running:
+            guidance.take_in(book, Given())
             operations.unpause(book)
     if running:
         print(f"{name} goes on. See: {wording.command('status', name)}")
@@ -88,14 +91,13 @@ def resume(name: str) -> None:
     write(request, detach=request.driver == "cluster", ask=False)
 
 
-def _drive(book: Book, run: Run, driver: Driver, *, new: bool) -> Status:
+def _drive(book: Book, run: Run, given: Given, driver: Driver, *, new: bool) -> Status:
     """Follow the book until nothing more will happen by itself."""
     pace = None if book.spec.rehearsal else _estimate(book.spec, run, _UNSIZED).seconds / _UNSIZED
     interrupted = False
     try:
-        driver.start(book, run)
-        if not new:
-            print(f"Resuming {book.name} with {wording.count(book.contents.committed, 'chapter')} committed.")
+        driver.start(book, run, given)
+        _announce(book, new=new)
         with Progress(book.contents.committed, pace) as progress:
             while True:
                 if notice := driver.tend(book):
@@ -125,10 +127,17 @@ def _drive(book: Book, run: Run, driver: Driver, *, new: bool) -> Status:
             print(f"\nStopped. Every finished step is saved. To go on: {wording.resume_command(book)}", file=sys.stderr)
 
 
+def _announce(book: Book, *, new: bool) -> None:
+    if line := wording.guidance_line(book):
+        print(line)
+    if not new:
+        print(f"Resuming {book.name} with {wording.count(book.contents.committed, 'chapter')} committed.")
+
+
 def _false_start(book: Book) -> str | None:
     """Why a book that has cost nothing can't begin: a wrong key, model or address."""
     attempts = book.attempts
-    if book.contents.history.seq or attempts.usage.calls:
+    if book.contents.has(GLOBAL, "foundation") or attempts.usage.calls:
         return None
     if attempts.halted:
         return f"the simulator has no model {attempts.halted.model}" if book.spec.rehearsal else attempts.halted.reason
@@ -154,6 +163,8 @@ def _conclude(book: Book, status: Status) -> None:
         print(f"{status.title} is complete: {wording.tally(status)}. Its chapters are in {book.path / 'chapters'}.")
     else:
         print(f"Paused, since {status.reason}: {wording.tally(status)}. To go on: {wording.resume_command(book)}")
+    if status.flagged:
+        print(wording.flagged_line(status))
     if status.rehearsal and status.chapters:
         real = _estimate(book.spec, book.run, status.chapters)
         models = " and ".join(dict.fromkeys(status.models.values()))
@@ -178,7 +189,7 @@ def _agreed(name: str, spec: Spec, run: Run, *, ask: bool) -> bool:
 
 
 def _estimate(spec: Spec, run: Run, chapters: int) -> Estimate:
-    return estimate(chapters, spec.words, Language(spec.language), run.window, run.models)
+    return estimate(chapters, spec.words, Language(spec.language), run)
 
 
 def _roughly(forecast: Estimate) -> str:

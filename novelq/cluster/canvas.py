@@ -19,7 +19,7 @@ POOLS = (*ROLES, COORDINATOR)
 
 QUEUED_AT = "novelq_queued_at"  # a message header
 
-_FOLLOWED_BY = {"plan": "draft", "draft": "facts"}
+_FOLLOWED_BY = {"plan": "draft", "draft": "facts", "polish": "facts"}
 
 
 @signals.before_task_publish.connect

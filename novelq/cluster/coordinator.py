@@ -64,14 +64,14 @@ class Coordinator:
 
     def commit(self, name: str) -> None:
         book = self.book(name)
-        before = book.contents.committed
+        before = book.contents.history.seq
 
         def change() -> None:
             self._commit_due.pop(name, None)
             operations.commit(book, time.time())
 
         self.advance(name, change)
-        for commit in book.contents.history.commits[before : before + 1]:
+        for commit in [line for line in book.contents.history.checkpoints[before:] if line.step == "commit"][:1]:
             log.info("Committed.", extra=logs.about(name, f"{commit.scope}/commit", commit.key))
 
     def advance(self, name: str, change: Callable[[], None] = lambda: None) -> Dispatch | None:
@@ -93,7 +93,7 @@ class Coordinator:
             return None
         if dispatch.commit and time.monotonic() > self._commit_due.get(book.name, 0):
             self._commit_due[book.name] = time.monotonic() + _RESEND_SECONDS
-            canvas.send_commit(self._app, book.name, book.contents.committed + 1)
+            canvas.send_commit(self._app, book.name, dispatch.commit)
         for attempt in dispatch.withdrawn:
             self.board.close(Ticket(book.name, book.spec.id, attempt), "withdrawn")
         kept = None

@@ -1,6 +1,7 @@
-"""Taking back an answer that is on disk and not in the log."""
+"""Steps that need no call: their answer is on disk and not in the log, or code can give it."""
 
 import json
+from contextlib import suppress
 
 from novelq.errors import Miss
 from novelq.steps.step import ModelStep, Step
@@ -11,14 +12,22 @@ from novelq.story.values import digest
 
 
 def adopt(book: Book, step: Step) -> bool:
-    """An artifact under this step's key is its answer, whose checkpoint a crash or an older log has left out."""
-    if not isinstance(step, ModelStep) or not (content := files.read(book.path / step.artifact)):
+    if not isinstance(step, ModelStep):
         return False
-    try:
-        if not (json.loads(content) if step.answer else step.accept(content.decode()) == content):
-            return False
-    except (ValueError, Miss):
+    if content := _left_over(book, step):
+        stored = Stored(artifact=step.artifact, digest=digest(content))
+    elif content := step.foregone():
+        stored = book.contents.artifacts.put(step.artifact, content)
+    else:
         return False
-    stored = Stored(artifact=step.artifact, digest=digest(content))
-    book.add_checkpoint(stored, scope=step.scope, step=step.name, key=step.key, basis=step.basis)
+    book.add_checkpoint(stored, scope=step.scope, step=step.name, key=step.key, basis=step.basis, **step.marks(content))
     return True
+
+
+def _left_over(book: Book, step: ModelStep) -> bytes | None:
+    """An artifact under this step's key is its answer, whose checkpoint a crash or an older log has left out."""
+    with suppress(ValueError, Miss):
+        content = files.read(book.path / step.artifact)
+        if content and (json.loads(content) if step.answer else step.accept(content.decode()) == content):
+            return content
+    return None

@@ -46,7 +46,7 @@ def _forecast(book: Book) -> Usage:
     if not left:
         return Usage()
     if done < _ENOUGH:
-        return estimate(left, book.spec.words, contents.language, run.window, run.models).usage
+        return estimate(left, contents.guidance.words, contents.language, run).usage
 
     def calls_of(chapters: range) -> Usage:
         trails = (contents.history.trail(chapter_scope(chapter)) for chapter in chapters)

@@ -1,11 +1,10 @@
 """What a book will roughly cost and take, before any of it is written."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 from math import ceil
 
 from novelq.llm.prices import priced
-from novelq.settings import Choice
+from novelq.store.records import Run
 from novelq.story.language import Language
 from novelq.story.shape import Role
 from novelq.story.usage import Usage
@@ -21,24 +20,26 @@ class Estimate:
     seconds: float
 
 
-def estimate(chapters: int, words: int, language: Language, window: int, models: Mapping[Role, Choice]) -> Estimate:
+def estimate(chapters: int, words: int, language: Language, run: Run) -> Estimate:
     prose = language.tokens(words)
     # Who is called, how often for each chapter, and the tokens in and out.
     calls: list[tuple[Role, float, int, int]] = [
         ("architect", 1 / chapters, 2000, 4000),  # foundation and volume plan
         ("architect", 1 / 12, 10_000, 5000),  # outline
-        ("architect", 1, 11_000, 700),  # plan
-        ("writer", 1, 12_000, prose),  # draft
-        ("editor", 1, 3500 + prose, 1200),  # facts
-        ("editor", 1.3, 11_000 + prose, 300),  # check
-        ("writer", 0.25, 13_000 + prose, 700),  # revise
-        ("editor", 2 / 12, 9000, 800),  # review and summaries
+        ("architect", 1, 8000, 700),  # plan
+        ("writer", 1, run.brief_tokens, prose),  # draft
+        ("writer", run.polish, 5000 + prose, prose // 3),
+        ("editor", 1, 3500 + prose, 1400),  # facts
+        ("editor", 1.3, run.brief_tokens * 3 // 4 + prose, 300),  # check
+        ("writer", 0.25, run.brief_tokens * 5 // 6 + prose, 700),  # revise
+        ("editor", 1 / 12, 5000 + 12 * prose, 1200),  # review
+        ("editor", 1 / 12, 7000, 800),  # summaries
     ]
     total = Usage()
     for role, rate, read, written in calls:
         cached = _STANDING if read > 2 * _STANDING else 0
         one = Usage(calls=1, input_tokens=read, cache_read_tokens=cached, output_tokens=written + _THINKING)
-        total = total.plus(priced(one, models[role].model), times=ceil(rate * chapters))
+        total = total.plus(priced(one, run.models[role].model), times=ceil(rate * chapters))
     seconds = [rate * (1 + (written + _THINKING) / _TOKENS_A_SECOND) for _, rate, _, written in calls]
-    rounds = 1 + ceil((chapters - 1) / window)
+    rounds = 1 + ceil((chapters - 1) / run.window)
     return Estimate(total, seconds[0] * chapters + max(sum(seconds[1:]) * rounds, seconds[1] * chapters))

@@ -12,10 +12,14 @@ from novelq.errors import Damaged
 from novelq.flow.adoption import adopt
 from novelq.flow.guard import Holdup, choose, misses, survey
 from novelq.flow.purse import DAILY, most_for, purse_of
+from novelq.flow.rewriting import abandon_failed, spare_protected
 from novelq.llm.calls import Brief
+from novelq.settings import Choice
 from novelq.steps.briefs import brief_for
 from novelq.steps.catalogue import STEPS
+from novelq.steps.packing import Memory
 from novelq.steps.step import ModelStep
+from novelq.steps.templates import BadTemplate
 from novelq.store.book import Book
 from novelq.store.records import Event, Kept
 from novelq.story.shape import ROLES, Role
@@ -37,7 +41,7 @@ class Room:
 class Dispatch:
     sent: list[tuple[Event, Brief]]
     withdrawn: list[str]
-    commit: bool
+    commit: int | None  # the chapter that is ready for it
     idle: bool  # nothing will happen until someone changes the book
     demand: Counter[Role]  # the calls that it would have out, given the room
     stuck: list[Holdup]
@@ -45,13 +49,15 @@ class Dispatch:
 
 def release(book: Book, now: float, room: Room = Room()) -> Dispatch:
     """Call off what is no longer wanted, and let out what is ready, fits the budgets and has room."""
+    spare_protected(book)
     stale = [sent for sent in book.attempts.open.values() if not is_current(book, sent)]
     ending = {"presumed": True, "reason": "its inputs changed", "retry_at": now + _WIND_DOWN_SECONDS}
     book.note(*(sent.then("withdrawn", timestamp(), **ending) for sent in stale))
     outlook = survey(book, now)
-    while any(adopt(book, step) for step in outlook.ready):
+    while abandon_failed(book, outlook.failed) or any(adopt(book, step) for step in outlook.ready):
+        spare_protected(book)
         outlook = survey(book, now)
-    commit = not all(isinstance(step, ModelStep) for step in outlook.ready)
+    commit = next((step.chapter for step in outlook.ready if not isinstance(step, ModelStep)), None)
     calls = [] if is_held(book) else [step for step in outlook.ready if isinstance(step, ModelStep)]
     out = Counter(STEPS[sent.step].role for sent in book.attempts.open.values())
     demand = out + Counter(step.role for step in calls)
@@ -59,7 +65,14 @@ def release(book: Book, now: float, room: Room = Room()) -> Dispatch:
     with purse_of(book, now) as purse:
         for step in calls:
             if out[step.role] < room.calls.get(step.role, math.inf):
-                event, brief = _attempt(book, step, now)
+                try:
+                    event, brief = _attempt(book, step, now)
+                except BadTemplate as error:
+                    about = {"scope": step.scope, "step": step.name, "key": step.key}
+                    book.note(
+                        Event.model_validate({"kind": "refused", "at": timestamp(), "reason": str(error), **about})
+                    )
+                    continue
                 if not purse.reserve(event.reserved or Usage(), brief.choice.model):
                     break  # what is less urgent doesn't get the money instead
                 out[step.role] += 1
@@ -99,7 +112,12 @@ def step_of(book: Book, sent: Event) -> ModelStep:
 
 def is_current(book: Book, sent: Event) -> bool:
     history = book.contents.history
-    return sent.after <= history.seq and sent.key not in history.by_key and step_of(book, sent).key == sent.key
+    if sent.after > history.seq or sent.key in history.by_key:
+        return False
+    given_up = history.latest(sent.scope, "abandon")
+    if given_up and given_up.seq > sent.after and sent.step != "recheck":
+        return False
+    return step_of(book, sent).key == sent.key
 
 
 def go_on_from(step: ModelStep, kept: Kept | None) -> bool:
@@ -111,13 +129,18 @@ def go_on_from(step: ModelStep, kept: Kept | None) -> bool:
     return True
 
 
+def brief_of(book: Book, step: ModelStep, choice: Choice) -> tuple[Brief, Memory]:
+    missed = misses(book.attempts.troubles(step.scope, step.key))
+    return brief_for(step, choice, missed, book.run.brief_tokens, book.attempts.ceilings.get(choice.model))
+
+
 def _attempt(book: Book, step: ModelStep, now: float) -> tuple[Event, Brief]:
     troubles = book.attempts.troubles(step.scope, step.key)
     choice = choose(book.run.models[step.role], troubles, now)
     assert choice, "the guard holds a step back while it has no model"
     kept = book.attempts.kept.get(step.key)
     kept = kept if go_on_from(step, kept) else None
-    brief = brief_for(step, choice, misses(troubles))
+    brief, _ = brief_of(book, step, choice)
     event = Event(
         kind="sent",
         at=timestamp(),
@@ -130,5 +153,6 @@ def _attempt(book: Book, step: ModelStep, now: float) -> tuple[Event, Brief]:
         reserved=most_for(brief),
         after=book.contents.history.seq,
         kept=kept,
+        asked=step.asked(),
     )
     return event, brief

@@ -11,6 +11,7 @@ from novelq.settings import Choice
 from novelq.steps.step import ModelStep, Step
 from novelq.store.book import Book
 from novelq.store.records import Event
+from novelq.story.shape import chapter_of
 from novelq.story.values import Value
 
 MOST_MISSES = 3
@@ -31,6 +32,7 @@ class Outlook:
     ready: list[Step] = field(default_factory=list)
     waiting: list[Holdup] = field(default_factory=list)
     stuck: list[Holdup] = field(default_factory=list)
+    failed: list[Holdup] = field(default_factory=list)  # rewrites, which are given up rather than left stuck
 
 
 def routed(book: Book) -> list[Step | Impasse]:
@@ -39,6 +41,7 @@ def routed(book: Book) -> list[Step | Impasse]:
             contents=book.contents,
             window=book.run.window,
             until=book.run.until,
+            polish=book.run.polish,
             pending=book.pending.chapter if book.pending else None,
             in_flight={(sent.scope, sent.step) for sent in book.attempts.open.values()},
             requeued_after=book.attempts.requeued_after,
@@ -50,12 +53,14 @@ def routed(book: Book) -> list[Step | Impasse]:
 def survey(book: Book, now: float) -> Outlook:
     outlook = Outlook()
     for step in routed(book):
+        is_rewrite = chapter_of(step.scope) in book.contents.history.rewrites.open
+        ended = outlook.failed if is_rewrite else outlook.stuck
         if isinstance(step, Impasse):
-            outlook.stuck.append(Holdup(scope=step.scope, step=step.name, reason=step.reason, since=step.since))
+            ended.append(Holdup(scope=step.scope, step=step.name, reason=step.reason, since=step.since))
             continue
         troubles = [] if book.pending else book.attempts.troubles(step.scope, step.key)
         if reason := _why_stuck(step, troubles):
-            outlook.stuck.append(Holdup(scope=step.scope, step=step.name, reason=reason, since=troubles[-1].at))
+            ended.append(Holdup(scope=step.scope, step=step.name, reason=reason, since=troubles[-1].at))
         elif isinstance(step, ModelStep) and not choose(book.run.models[step.role], troubles, now):
             failures = [event for event in troubles if event.retry_at]
             outlook.waiting.append(

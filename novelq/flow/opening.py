@@ -3,19 +3,24 @@
 import re
 import secrets
 import unicodedata
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from pydantic import ValidationError
 
 from novelq.errors import BadInput
-from novelq.settings import DEFAULT_WINDOW, DEFAULT_WORDS, Settings
+from novelq.flow import guidance, operations
+from novelq.flow.guidance import Given
+from novelq.settings import DEFAULT_WINDOW, DEFAULT_WORDS, LONGEST_WORDS, SHORTEST_WORDS, Settings
 from novelq.store.book import Book
-from novelq.store.records import Driver, Run, Spec
+from novelq.store.library import Library
+from novelq.store.records import Driver, Guidance, Run, Spec
 from novelq.story.budget import Budget
 from novelq.story.language import Language
+from novelq.story.rules import length_in
 from novelq.story.shape import MOST_CHAPTERS
-from novelq.story.values import printable
+from novelq.story.values import tidy
 
 LONGEST_PREMISE = 200_000  # characters
 _THOUSANDS = re.compile(r",(?=\d{3}\b)")
@@ -53,6 +58,7 @@ class Request:
     until: int | None
     rehearse: bool
     budget: BudgetChange = field(default_factory=BudgetChange)
+    files: Mapping[str, str] = field(default_factory=dict)  # rules and templates, by their paths in the book
     flags: Settings = field(default_factory=Settings)  # given with this request
     settings: Settings  # standing, from the environment and the file
 
@@ -71,23 +77,34 @@ def new_book(request: Request) -> tuple[Spec, Run]:
     if request.premise is None:
         raise BadInput(f"There is no book named {request.name} yet. To start it, give a premise, or --notes FILE.")
     premise, settings = _tidy(request.premise), request.flags.over(request.settings)
+    stated = length_in(premise) or 0
+    weakest = Guidance(words=stated if SHORTEST_WORDS <= stated <= LONGEST_WORDS else settings.words or DEFAULT_WORDS)
+    path = Library(request.settings.library).path(request.name)
     spec = Spec(
         id=secrets.token_hex(8),
         premise=premise,
         language=(Language.named(request.language) if request.language else Language.of_premise(premise)).tag,
         chapters=request.chapters,
-        words=settings.words or DEFAULT_WORDS,
+        words=guidance.gather(path, premise, weakest, given_by(request, None)).words,
         rehearsal=request.rehearse,
     )
-    window = settings.window or DEFAULT_WINDOW
-    return spec, Run(
-        driver=request.driver,
-        name=request.name,
-        window=window,
-        until=request.until,
-        budget=request.budget.applied_to(Budget()),
-        models=settings.choices({}),
-    )
+    blank = Run(driver=request.driver, name=request.name, window=DEFAULT_WINDOW, models={})
+    return spec, _run(request, settings, blank)
+
+
+def given_by(request: Request, spec: Spec | None) -> Given:
+    """`spec` is that of a book that exists. Its first command line, repeated, takes back nothing said since."""
+    flags = request.flags
+    if not spec:
+        return Given(words=flags.words, genre=flags.over(request.settings).genre, files=request.files)
+    repeated = request.premise is not None and flags.words == spec.words
+    return Given(words=None if repeated else flags.words, genre=flags.genre, files=request.files)
+
+
+def go_on(book: Book, run: Run, given: Given) -> None:
+    """Call inside the book's transaction."""
+    guidance.take_in(book, given)
+    operations.resume(book, run)
 
 
 def next_run(request: Request, book: Book) -> Run:
@@ -101,7 +118,6 @@ def next_run(request: Request, book: Book) -> Run:
         raise BadInput(f"{name} was begun from another premise. Leave the premise out to resume it, or use a new name.")
     fixed = (
         ("--chapters", request.chapters, book.contents.chapters or "left to the architect"),
-        ("--words", request.flags.words, spec.words),
         ("--language", request.language and Language.named(request.language).tag, spec.language),
     )
     for flag, asked, standing in fixed:
@@ -110,12 +126,20 @@ def next_run(request: Request, book: Book) -> Run:
             raise BadInput(
                 f"{name} was begun with {flag} {standing}, which can't change. Leave it out to resume.{hint}"
             )
-    return Run(
-        driver=request.driver,
-        window=request.flags.window or book.run.window,
-        until=request.until,
-        budget=request.budget.applied_to(book.run.budget),
-        models=request.flags.choices(book.run.models),
+    return _run(request, request.flags, book.run)
+
+
+def _run(request: Request, said: Settings, standing: Run) -> Run:
+    changed = said.model_dump(include={"window", "polish", "rewrites", "brief_tokens"}, exclude_none=True)
+    return standing.model_copy(
+        update={
+            **changed,
+            "driver": request.driver,
+            "paused": False,
+            "until": request.until,
+            "budget": request.budget.applied_to(standing.budget),
+            "models": said.choices(standing.models),
+        }
     )
 
 
@@ -127,8 +151,6 @@ def _tidy(premise: str) -> str:
         raise BadInput(
             "The premise holds bytes that aren't text in this terminal's encoding. Give it with --notes FILE."
         )
-    lines = (printable(line).replace("\xa0", " ").rstrip() for line in premise.splitlines())
-    tidy = unicodedata.normalize("NFC", re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip())
-    if not any(mark.isalpha() for mark in tidy):
+    if not any(mark.isalpha() for mark in premise):
         raise BadInput("The premise is empty. Say in a sentence or more what the book is about.")
-    return tidy
+    return tidy(premise)

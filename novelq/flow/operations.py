@@ -27,6 +27,12 @@ def commit(book: Book, now: float) -> None:
         )
 
 
+def settle(book: Book) -> None:
+    """Finish a commit that was begun, before anything changes that its check rests on."""
+    if book.pending:
+        commit(book, 0)
+
+
 def resume(book: Book, run: Run) -> None:
     """Go on under these settings. Calls that an embedded run or another driver had in flight are gone."""
     if "embedded" in (run.driver, book.run.driver) or not book.is_at_home:
@@ -42,7 +48,7 @@ def unpause(book: Book) -> None:
 
 def _lift_holds(book: Book) -> None:
     """Whatever had held the whole book back is tried again."""
-    if book.attempts.halted or any(book.attempts.notices.values()):
+    if book.attempts.halted or book.attempts.ceilings or any(book.attempts.notices.values()):
         book.note(Event(kind="resumed", at=timestamp()))
 
 

@@ -76,7 +76,9 @@ def _checkpoint(book: Book, sent: Event, step: ModelStep, answer: Answer) -> Non
     stored = book.contents.artifacts.put(step.artifact, content)
     if not step.answer and not is_all_there(answer.text, content.decode()):
         _keep_unused(book, sent, answer.text)
-    identity = sent.model_dump(include={"scope", "step", "key", "basis", "attempt", "model"})
+    identity = sent.model_dump(include={"scope", "step", "key", "basis", "attempt", "model", "asked"}) | dict(
+        step.marks(content)
+    )
     book.add_checkpoint(
         stored, usage=answer.usage, writers=_writers(sent) if step.role == "writer" else None, **identity
     )
@@ -84,6 +86,10 @@ def _checkpoint(book: Book, sent: Event, step: ModelStep, answer: Answer) -> Non
 
 def _setback(book: Book, sent: Event, step: ModelStep, answer: Answer, now: float) -> Event:
     troubles = book.attempts.troubles(sent.scope, sent.key)
+    size = sent.reserved.input_tokens // TOKENISER_MARGIN if answer.outcome == "oversize" and sent.reserved else None
+    if size and any(event.size and event.size <= size and event.model == sent.model for event in troubles):
+        reason = f"its {step.name} needs a brief of about {size:,} tokens at the least, and {answer.reason}"
+        answer = answer.model_copy(update={"outcome": "refused", "reason": reason})
     if answer.outcome in ("halted", "refused") and sent.model != book.run.models[step.role].model:
         # A fallback is there to help. Its own trouble must not stop a book that could have waited.
         answer = answer.model_copy(update={"outcome": "waiting", "retry_after": _BAD_FALLBACK_SECONDS})
@@ -98,7 +104,9 @@ def _setback(book: Book, sent: Event, step: ModelStep, answer: Answer, now: floa
     retry_at = 0.0
     if outcome in ("waiting", "unreachable", "lost"):
         retry_at = now + max(answer.retry_after, backoff(troubles, sent.model))
-    return sent.then(outcome, timestamp(), usage=answer.usage, reason=answer.reason, retry_at=retry_at, kept=kept)
+    return sent.then(
+        outcome, timestamp(), usage=answer.usage, reason=answer.reason, retry_at=retry_at, kept=kept, size=size
+    )
 
 
 def _salvage(book: Book, sent: Event, step: ModelStep, reply: str) -> Kept | None:

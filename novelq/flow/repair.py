@@ -18,6 +18,7 @@ from novelq.store.book import CHECKPOINTS, JOURNAL, PENDING, RUN, Book, lock_of
 from novelq.store.chapters import SOUND, chapter_state
 from novelq.store.log import Log
 from novelq.store.records import Checkpoint, Event, PendingCommit, Run
+from novelq.store.search import INDEX
 from novelq.store.version import Version
 from novelq.story.chapter import Chapter
 from novelq.story.shape import chapter_of
@@ -29,6 +30,7 @@ def repair(path: Path) -> Iterator[str]:
     with lock_of(path):
         done = [*_mend_journal(path), *_mend_run(path), *_mend_pending(path)]
     yield from done
+    (path / INDEX).unlink(missing_ok=True)  # it is built again when it is next needed
     book = Book(path)
     with book.transaction():
         done = list(_mend_artifacts(book))
@@ -106,7 +108,7 @@ def _derivations(book: Book, checkpoint: Checkpoint) -> Iterator[Callable[[], by
     yield book.chapter_file(chapter).read_bytes
     for other in contents.history.trail(checkpoint.scope):
         version = Version(contents.artifacts, other, other)
-        if other.step in ("draft", "revise", "commit"):
+        if other.step in ("draft", "polish", "revise", "commit"):
             yield partial(markdown, version)
             yield partial(lambda known: known.text.encode(), version)
         if other.step in ("facts", "revise", "commit"):

@@ -13,11 +13,10 @@ from novelq.store.book import Book
 from novelq.store.records import Event
 from novelq.story.editing import Verdict
 from novelq.story.shape import GLOBAL, MOST_CHAPTERS, chapter_of, chapter_scope
-from novelq.story.values import digest
 
 # For each kind of scope and step that can be redone: the steps of that scope that go with it.
 _CHECKING = ("check", "accept")
-_WRITING = ("draft", "revise", "facts", *_CHECKING)
+_WRITING = ("draft", "polish", "revise", "facts", *_CHECKING)
 _REDONE: dict[str, dict[str, tuple[str, ...]]] = {
     "global": {"foundation": ("foundation",)},
     "volume": {"volume_plan": ("volume_plan",), "volume_summary": ("volume_summary",)},
@@ -40,7 +39,7 @@ def requeue(book: Book, scope: str | None, now: float) -> list[Holdup]:
             if holdup.scope == scope or (holdup.step in _PLANS and _first_chapter(book, holdup.scope) <= first)
         ]
     for holdup in freed:
-        _start_afresh(book, holdup.scope)
+        start_afresh(book, holdup.scope)
     return freed
 
 
@@ -64,12 +63,8 @@ def retake(book: Book, scope: str, step: str) -> None:
         redo.append(f"{volume.scope}/volume_summary")
     redo = list(dict.fromkeys(redo))
     _withdraw(book, [*redo, f"{scope}/revise"])
-    _start_afresh(book, scope)
-    key = digest(f"{book.spec.id} retake {book.contents.history.seq}")[-32:]
-    stored = book.contents.artifacts.put(
-        artifact_path("artifacts/retake", scope, key, ".txt"), "\n".join(redo).encode()
-    )
-    book.add_checkpoint(stored, scope=scope, step="retake", key=key, redo=redo)
+    start_afresh(book, scope)
+    book.add_decision(scope, "retake", "\n".join(redo).encode(), ".txt", redo=redo)
 
 
 def overrule(book: Book, scope: str) -> Verdict | None:
@@ -99,7 +94,7 @@ def overrule(book: Book, scope: str) -> Verdict | None:
     return overruled
 
 
-def _start_afresh(book: Book, scope: str) -> None:
+def start_afresh(book: Book, scope: str) -> None:
     book.note(Event(kind="requeued", at=timestamp(), scope=scope, after=book.contents.history.seq))
 
 

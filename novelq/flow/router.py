@@ -1,6 +1,6 @@
 """The router: a pure function from what a book holds to the steps that are ready."""
 
-from collections.abc import Callable, Iterator, Mapping, Set
+from collections.abc import Callable, Iterable, Iterator, Mapping, Set
 from dataclasses import dataclass
 
 from novelq.flow.ladder import Impasse, next_rung
@@ -12,12 +12,16 @@ from novelq.steps.facts import ReadFacts
 from novelq.steps.foundation import Found
 from novelq.steps.outline import OutlineArc
 from novelq.steps.plan import PlanChapter
+from novelq.steps.polish import Polish
+from novelq.steps.recheck import Recheck
 from novelq.steps.review import ReviewArc
+from novelq.steps.revise import Revise
 from novelq.steps.step import Step
+from novelq.steps.verdicts import order_of
 from novelq.steps.volume_plan import PlanVolume
 from novelq.steps.volume_summary import SummariseVolume
 from novelq.store.contents import Contents
-from novelq.story.shape import GLOBAL, chapter_scope
+from novelq.story.shape import GLOBAL, Span, chapter_scope
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -25,6 +29,7 @@ class Situation:
     contents: Contents
     window: int
     until: int | None
+    polish: bool
     pending: int | None  # the chapter whose commit was begun
     in_flight: Set[tuple[str, str]]  # scopes and steps
     requeued_after: Mapping[str, int]
@@ -42,23 +47,35 @@ def route(now: Situation) -> list[Step | Impasse]:
     if not now.contents.has(GLOBAL, "foundation"):
         steps: list[Step | Impasse] = [Found(now.contents, GLOBAL)]
     else:
-        steps = [*_chapters(now), *_planning(now), *_closing(now.contents)]
+        steps = [*_chapters(now), *_planning(now), *_rewrites(now), *_closing(now.contents)]
     return [step for step in steps if (step.scope, step.name) not in now.in_flight]
 
 
 def _chapters(now: Situation) -> Iterator[Step | Impasse]:
+    committed = now.contents.committed
+    window = now.window if committed else 1  # chapter 1 sets the voice
+    return _advance(now, range(committed + 1, min(committed + window, now.last) + 1))
+
+
+def _rewrites(now: Situation) -> Iterator[Step | Impasse]:
+    contents, rewrites = now.contents, now.contents.history.rewrites
+    yield from _advance(now, sorted(rewrites.open)[: now.window])
+    # A recheck waits for any rewrite that would call for another, or make it needless.
+    first_open = min(rewrites.open, default=contents.committed + 1)
+    yield from (Recheck(contents, chapter_scope(chapter)) for chapter in rewrites.rechecks if chapter < first_open)
+
+
+def _advance(now: Situation, chapters: Iterable[int]) -> Iterator[Step | Impasse]:
     contents = now.contents
-    window = now.window if contents.committed else 1  # chapter 1 sets the voice
-    busy = {scope for scope, step in now.in_flight if step != "check"}
+    busy = {scope for scope, step in now.in_flight if step not in ("check", "recheck")}
     steady = True  # whether the text and facts of every earlier chapter are there, and not about to change
-    for chapter in range(contents.committed + 1, min(contents.committed + window, now.last) + 1):
-        scope, version = chapter_scope(chapter), contents.version(chapter)
+    for chapter in chapters:
+        scope = chapter_scope(chapter)
         if scope in busy or not contents.entry(chapter):
             steady = False
-        elif not version or not version.read:
+        elif step := _writing(now, chapter):
             steady = False
-            step = ReadFacts if version else Draft if contents.has(scope, "plan") else PlanChapter
-            yield step(contents, scope)
+            yield step
         elif contents.past(chapter) is not None:
             check = CheckChapter(contents, scope)
             if not (verdict := check.verdict):
@@ -67,11 +84,24 @@ def _chapters(now: Situation) -> Iterator[Step | Impasse]:
             elif verdict.blocking:
                 steady = False
                 yield from next_rung(check, verdict, now.requeued_after.get(scope, 0))
-            elif verdict.wrong_facts and not version.reread:
+            elif verdict.wrong_facts and not check.version.reread:
                 steady = False
                 yield ReadFacts(contents, scope, check.key)
-            elif chapter == contents.committed + 1:
+            elif contents.history.may_commit(chapter):
                 yield Commit(contents, scope, check.ruling)
+
+
+def _writing(now: Situation, chapter: int) -> Step | None:
+    """What the chapter lacks before it can be checked."""
+    contents, scope, version = now.contents, chapter_scope(chapter), now.contents.working(chapter)
+    if not version:
+        return (Draft if contents.has(scope, "plan") else PlanChapter)(contents, scope)
+    if version.written.step == "commit":
+        review = contents.history.rewrites.open[chapter]
+        return (Draft if order_of(contents, review, chapter).kind == "rewrite" else Revise)(contents, scope, review.key)
+    if not version.read:
+        return (Polish if now.polish and version.written.step == "draft" else ReadFacts)(contents, scope)
+    return None
 
 
 def _planning(now: Situation) -> Iterator[Step]:
@@ -84,20 +114,27 @@ def _planning(now: Situation) -> Iterator[Step]:
     if now.window > 1:
         near = span.first <= contents.committed + 2 * now.window
     else:
-        near = span.first == contents.committed + 1 and all(map(now.is_stuck, _closing(contents)))
+        closed = not contents.history.rewrites.open and all(map(now.is_stuck, _closing(contents)))
+        near = span.first == contents.committed + 1 and closed
     if near:
         yield (OutlineArc if arc else PlanVolume)(contents, span.scope)
 
 
 def _closing(contents: Contents) -> Iterator[Step]:
+    """A summary that rewrites have outdated is made again once they are all over."""
+    outdated = {span.scope for span in contents.outdated_summaries()}
+
+    def is_due(span: Span, step: type[Step]) -> bool:
+        if not contents.has(span.scope, step.name):
+            return span.last <= contents.committed
+        return span.scope in outdated and not any(n in span.chapters for n in contents.history.rewrites.open)
+
     for arc in contents.arcs:
-        if arc.last <= contents.committed:
-            yield from (
-                step(contents, arc.scope)
-                for step in (SummariseArc, ReviewArc)
-                if not contents.has(arc.scope, step.name)
-            )
+        if is_due(arc, SummariseArc):
+            yield SummariseArc(contents, arc.scope)
+        if arc.last <= contents.committed and not contents.has(arc.scope, "review"):
+            yield ReviewArc(contents, arc.scope)
     for volume in contents.volumes:
-        due = volume.last <= contents.committed and not contents.has(volume.scope, "volume_summary")
-        if due and all(contents.has(arc.scope, "arc_summary") for arc in contents.arcs_of(volume)):
+        arcs = contents.arcs_of(volume) if is_due(volume, SummariseVolume) else []
+        if arcs and all(contents.has(arc.scope, "arc_summary") and arc.scope not in outdated for arc in arcs):
             yield SummariseVolume(contents, volume.scope)

@@ -25,6 +25,8 @@ class Status(Value):
     chapters: int  # 0 until the architect has sized the book
     committed: int
     drafted: int  # written, and not yet committed
+    rewriting: list[int]  # committed chapters
+    flagged: list[int]  # that a rewrite of an earlier chapter has put in doubt
     length: int
     unit: str
     language: str
@@ -52,7 +54,7 @@ def status_of(book: Book, now: float, *, driven: bool) -> Status:
     alive = driven or (run.driver == "cluster" and book.is_at_home)
     state: Literal["writing", "paused", "stuck", "complete"] = "paused"
     reason = None
-    if not (attempts.open or outlook.ready or outlook.waiting):
+    if not (attempts.open or outlook.ready or outlook.waiting or outlook.failed):
         state = "stuck" if outlook.stuck else "complete" if contents.committed == contents.chapters else "paused"
         reason = f"it has reached chapter {run.until}, as asked" if state == "paused" else None
     elif obstacle := needs_author(book):
@@ -72,6 +74,8 @@ def status_of(book: Book, now: float, *, driven: bool) -> Status:
         chapters=contents.chapters,
         committed=contents.committed,
         drafted=sum(contents.version(chapter) is not None for chapter in in_window),
+        rewriting=sorted(contents.history.rewrites.open),
+        flagged=sorted(contents.history.rewrites.flagged),
         length=contents.history.length,
         unit=contents.language.unit,
         language=contents.language.tag,

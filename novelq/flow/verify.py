@@ -8,6 +8,8 @@ from novelq.errors import Damaged
 from novelq.steps.check import CheckChapter
 from novelq.store.book import Book
 from novelq.store.chapters import chapter_state
+from novelq.store.contents import Contents
+from novelq.store.history import History
 from novelq.store.records import Checkpoint, Stored
 
 
@@ -25,13 +27,8 @@ def verify(book: Book) -> Report:
             report.faults.append(str(damage))
         else:
             report.notes.append(f"{damage} It is an earlier take, and nothing rests on it.")
+    report.faults += _unearned(book)
     for chapter, commit in enumerate(book.contents.history.commits, 1):
-        with suppress(Damaged):  # already among the faults
-            check = CheckChapter(book.contents, commit.scope)
-            if check.ruling != commit.basis or not check.verdict or check.verdict.blocking:
-                report.faults.append(
-                    f"Chapter {chapter} has no passed check of its text against the chapters before it."
-                )
         path, state = book.chapter_file(chapter), chapter_state(book, chapter)
         if state == "edited":
             report.notes.append(f"chapters/{path.name} has been edited. As committed, it is in {commit.artifact}.")
@@ -50,6 +47,18 @@ def damaged_artifacts(book: Book) -> Iterator[tuple[Checkpoint, Stored, Damaged]
                 book.contents.artifacts.text(stored)
             except Damaged as damage:
                 yield checkpoint, stored, damage
+
+
+def _unearned(book: Book) -> Iterator[str]:
+    """The log is gone through again, since a commit was checked against the past and the rules of its own day."""
+    then = Contents(book.spec, History(), book.contents.artifacts)
+    for checkpoint in list(book.contents.history.checkpoints):
+        then.history.add(checkpoint)
+        if checkpoint.step == "commit":
+            with suppress(Damaged):  # already among the faults
+                check = CheckChapter(then, checkpoint.scope)
+                if check.ruling != checkpoint.basis or not check.verdict or check.verdict.blocking:
+                    yield f"Chapter {check.chapter} has no passed check of its text against the chapters before it."
 
 
 def _log_faults(book: Book) -> Iterator[str]:

@@ -16,6 +16,11 @@ _NO_CREDIT = re.compile(
 )
 _NO_MODEL = re.compile(r"model.{0,80}(?:not.exist|not.found|not a valid)|(?:invalid|unknown) model", re.IGNORECASE)
 _BAD_KEY = re.compile(r"api.key.{0,20}(?:invalid|not valid)|(?:invalid|incorrect).api.key", re.IGNORECASE)
+_TOO_LONG = re.compile(
+    r"(?:prompt|input|message|request)s? (?:\w+ )?too (?:long|large)|context.(?:length|window|size|limit)"
+    r"|too many (?:input )?tokens|(?:token count|input length|input tokens).{0,40}exceed|reduce the length",
+    re.IGNORECASE,
+)
 _BAD_EFFORT = re.compile(r"effort", re.IGNORECASE)
 _LONGEST_WAIT = 3600
 
@@ -72,6 +77,8 @@ def _of_status(response: httpx2.Response, message: str, model: str, host: str) -
         return Answer(outcome="halted", reason=f"{host} rejected the key {said}. Check {key_variable(model)}")
     if status in (404, 405) or status < 400 or _NO_MODEL.search(message):
         return Answer(outcome="halted", reason=f"{host} has no model {model} {said}. Check the model and the base URL")
+    if status == 413 or _TOO_LONG.search(response.text):
+        return Answer(outcome="oversize", reason=f"{host} finds the brief too long ({status}: {quoted(message[:250])})")
     if _BAD_EFFORT.search(message):
         return Answer(outcome="halted", reason=f"{model} doesn't take this effort {said}. Choose another with --effort")
     return Answer(

@@ -20,7 +20,7 @@ _BLOCK_MARKUP = re.compile(r"^( *\d+(?=[.)](?: |$))| *(?=[#>=|]|[-+] |-+ *$|\* (
 Block = tuple[int, str]  # the level of a heading, or 0 for prose
 
 
-def export(book: Book, target: Path) -> list[int]:
+def export(book: Book, target: Path, chapters: range) -> list[int]:
     """Replace the target, in the format that its suffix names. Returns the chapters whose files were of no use."""
     if not (render := _FORMATS.get(target.suffix.lower())):
         raise BadInput(f"Can't tell a format from the name {target.name}. End it in {' or '.join(_FORMATS)}.")
@@ -29,13 +29,13 @@ def export(book: Book, target: Path) -> list[int]:
     target = target.resolve()
     if any((folder / SPEC).exists() for folder in target.parent.parents):
         raise BadInput(f"{target} is among a book's own files. Export to somewhere else.")
-    edited = [_authors_copy(book, number) for number in range(1, book.contents.committed + 1)]
+    edited = {number: _authors_copy(book, number) for number in chapters}
     document = "\n\n".join(render(level, printable(text)) for level, text in _blocks(book, edited)) + "\n"
     try:
         files.replace(target, document.encode())
     except OSError as error:
         raise BadInput(f"Can't write {target}: {error.strerror}.") from None
-    return [number for number, chapter in enumerate(edited, 1) if not chapter]
+    return [number for number, chapter in edited.items() if not chapter]
 
 
 def _authors_copy(book: Book, number: int) -> Chapter | None:
@@ -44,16 +44,16 @@ def _authors_copy(book: Book, number: int) -> Chapter | None:
     return chapter if chapter and chapter.prose else None
 
 
-def _blocks(book: Book, edited: list[Chapter | None]) -> Iterator[Block]:
+def _blocks(book: Book, edited: dict[int, Chapter | None]) -> Iterator[Block]:
     contents = book.contents
     volumes = {volume.first: volume for volume in contents.volumes} if len(contents.volumes) > 1 else {}
     yield 1, contents.foundation.title
     if book.spec.rehearsal:
         yield 0, _REHEARSAL
-    for number, commit in enumerate(contents.history.commits, 1):
+    for number, copy in edited.items():
         if volume := volumes.get(number):
             yield 2, volume.title
-        chapter = edited[number - 1] or Chapter.parse(contents.artifacts.text(commit))
+        chapter = copy or Chapter.parse(contents.artifacts.text(contents.history.commits[number - 1]))
         yield 3 if volumes else 2, contents.language.heading(number, chapter.title)
         yield 0, chapter.prose
 

@@ -18,14 +18,20 @@ _JSON_STEPS: dict[str, _Builder] = {
     "outline": architect.outline,
     "plan": architect.plan,
     "facts": editor.facts,
+    "polish": editor.polish,
     "check": editor.check,
+    "recheck": editor.check,
     "revise": editor.revise,
     "review": editor.review,
     "arc_summary": editor.arc_summary,
     "volume_summary": editor.volume_summary,
 }
 _STEPS = {*_JSON_STEPS, "draft"}
-_FAULTY_BUILDERS: dict[str | None, _Builder] = {"block": editor.blocking_check, "no_change": editor.idle_revision}
+_FAULTY_BUILDERS: dict[str | None, _Builder] = {
+    "block": editor.blocking_check,
+    "no_change": editor.idle_revision,
+    "rewrite": editor.harsh_review,
+}
 _LENGTH_FACTORS: dict[str | None, float] = {"short": 1 / 3, "long": 3}
 _ONLY_FOR = {
     "loop": _STEPS,
@@ -34,7 +40,8 @@ _ONLY_FOR = {
     "short": {"draft"},
     "long": {"draft"},
     "off_schema": set(_JSON_STEPS),
-    "block": {"check"},
+    "block": {"check", "recheck"},
+    "rewrite": {"review"},
     "no_change": {"revise"},
 }
 

@@ -77,4 +77,5 @@ def _entry(number: int, scribe: Scribe) -> Entry:
         threads=[scribe.dice.choice(scribe.stock.threads)],
         closing=scribe.sentence(),
         hook=scribe.sentence(),
+        day=number,
     )

@@ -1,17 +1,32 @@
 """Answers to the steps that read chapters. The sizes, in tokens, add up to the reference reply sizes."""
 
 import re
-from typing import Literal, get_args
+from typing import Literal
 
 from novelq.simulator.order import Order
 from novelq.simulator.scribe import Scribe
-from novelq.story.editing import ArcSummary, Check, Edit, Finding, Review, Revision, Score, Snapshot, VolumeSummary
-from novelq.story.facts import FactChanges, Facts, Happening, Knowledge, Newcomer, Relationship, State, Thread
+from novelq.story import editing
+from novelq.story.editing import (
+    ASPECTS,
+    ArcSummary,
+    Check,
+    Edit,
+    Finding,
+    LineEdit,
+    Review,
+    Revision,
+    Ruling,
+    Score,
+    Snapshot,
+    VolumeSummary,
+)
+from novelq.story.facts import Days, FactChanges, Facts, Happening, Knowledge, Newcomer, Relationship, State, Thread
 from novelq.story.measures import tokens
 
 _SENTENCE = re.compile(r"[\"“]?\w[^.!?。！？\n]*[.!?。！？]*[\"”]?")
 _MOVES: tuple[Literal["opened", "advanced", "closed"], ...] = ("opened", "opened", "advanced", "advanced", "closed")
 _EDITED_TOKENS = 220
+_QUOTED_FROM = 20_000  # characters
 
 
 def facts(order: Order, scribe: Scribe) -> Facts:
@@ -33,21 +48,27 @@ def facts(order: Order, scribe: Scribe) -> Facts:
             for name in dice.sample(scribe.stock.threads, 2)
         ],
         new_cast=[Newcomer(name=name, role=scribe.sentence(), speech=scribe.sentence()) for name in newcomers],
+        present=[one, other, *newcomers],
+        days=Days(first=day, last=day) if (day := order.number("planned day", 0)) > 1 else None,
     )
 
 
 def check(order: Order, scribe: Scribe) -> Check:
     if scribe.dice.random() < 0.25:
         return _check_finding("note", order, scribe)
-    return Check(reading=scribe.line(190), findings=[])
+    return Check(reading=scribe.line(190), rulings=_rulings(order, scribe), findings=[])
 
 
 def blocking_check(order: Order, scribe: Scribe) -> Check:
     return _check_finding("contradiction", order, scribe)
 
 
+def polish(order: Order, scribe: Scribe) -> LineEdit:
+    return LineEdit(edits=_edits(order, scribe))
+
+
 def revise(order: Order, scribe: Scribe) -> Revision:
-    edits = [Edit(find=text, replace=scribe.prose(scribe.language.length(text))) for text in _passages(order, scribe)]
+    edits = _edits(order, scribe)
     changes = _no_changes()
     if scribe.dice.random() < 0.2:
         changes = changes.model_copy(update={"mood": scribe.sentence()})
@@ -59,9 +80,25 @@ def idle_revision(order: Order, scribe: Scribe) -> Revision:
 
 
 def review(order: Order, scribe: Scribe) -> Review:
-    aspects = get_args(Score.model_fields["aspect"].annotation)
-    scores = [Score(aspect=aspect, evidence=scribe.line(60), score=scribe.dice.randint(7, 9)) for aspect in aspects]
+    scores = [
+        Score(
+            aspect=aspect,
+            quote=_quote(order.chapter, scribe),
+            evidence=scribe.line(40),
+            score=scribe.dice.randint(7, 9),
+        )
+        for aspect in ASPECTS
+    ]
     return Review(scores=scores, advice=[scribe.line(30) for _ in range(3)])
+
+
+def harsh_review(order: Order, scribe: Scribe) -> Review:
+    """It sends the arc's first chapter back."""
+    quote = _quote(order.chapter.partition("\n\n")[2].partition("\n")[0], scribe)
+    sent_back = editing.Order(
+        chapter=order.number("first chapter", 1), quote=quote, reason=scribe.line(30), kind="rewrite"
+    )
+    return review(order, scribe).model_copy(update={"orders": [sent_back]})
 
 
 def arc_summary(order: Order, scribe: Scribe) -> ArcSummary:
@@ -74,9 +111,20 @@ def volume_summary(order: Order, scribe: Scribe) -> VolumeSummary:
 
 
 def _check_finding(kind: Literal["note", "contradiction"], order: Order, scribe: Scribe) -> Check:
-    quote = scribe.dice.choice(_SENTENCE.findall(order.chapter) or [""])
-    finding = Finding(kind=kind, quote=quote, problem=scribe.line(45), fix=scribe.line(30))
-    return Check(reading=scribe.line(90), findings=[finding])
+    finding = Finding(kind=kind, quote=_quote(order.chapter, scribe), problem=scribe.line(45), fix=scribe.line(30))
+    return Check(reading=scribe.line(90), rulings=_rulings(order, scribe), findings=[finding])
+
+
+def _rulings(order: Order, scribe: Scribe) -> list[Ruling]:
+    return [Ruling(doubt=label, why=scribe.sentence(), fault=False) for label in order.lines.get("doubts", "").split()]
+
+
+def _quote(text: str, scribe: Scribe) -> str:
+    return str(scribe.dice.choice(_SENTENCE.findall(text[:_QUOTED_FROM]) or [""]))
+
+
+def _edits(order: Order, scribe: Scribe) -> list[Edit]:
+    return [Edit(find=text, replace=scribe.prose(scribe.language.length(text))) for text in _passages(order, scribe)]
 
 
 def _no_changes() -> FactChanges:

@@ -20,6 +20,7 @@ CONTENT_FAULTS = (
     "off_schema",
     "block",
     "no_change",
+    "rewrite",
 )
 KINDS = STATUS_FAULTS + STREAM_FAULTS + CONTENT_FAULTS
 

@@ -16,13 +16,14 @@ class Order:
     step: str
     lines: dict[str, str]
     chapter: str
-    """The text to be read, checked or revised."""
+    """The text to be read, checked or revised: a chapter, or all of an arc."""
 
     @classmethod
     def read(cls, step_header: str, prompt: str) -> "Order":
         lines = {name: value.strip() for name, value in _LINE.findall(_last_block("order", prompt))}
         scope = step_header.rpartition("/")[0]
-        return cls(scope=scope, step=step_of(step_header), lines=lines, chapter=_last_block("chapter", prompt))
+        text = _last_block("chapter", prompt) or _last_block("arc", prompt)
+        return cls(scope=scope, step=step_of(step_header), lines=lines, chapter=text)
 
     @property
     def language(self) -> Language:

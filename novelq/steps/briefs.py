@@ -1,59 +1,58 @@
-"""Filling a step's template to make its brief."""
+"""Filling a step's template to make its brief, within its budget of tokens."""
 
 from collections.abc import Sequence
-from functools import cache
-from typing import TYPE_CHECKING
 
 from novelq.llm.calls import Brief
 from novelq.settings import Choice
+from novelq.steps import templates
+from novelq.steps.packing import Memory
 from novelq.steps.schema import schema_of, sketch_of
 from novelq.steps.step import ModelStep
+from novelq.store.scratchpad import Scratchpad
 from novelq.story.measures import tokens
 from novelq.story.shape import GLOBAL, chapter_of
 
-if TYPE_CHECKING:
-    from jinja2 import Environment
-
 _SHORT_PREMISE = 700  # tokens. A longer one reaches the chapters through the foundation and the outlines.
+_LEAST_MEMORY = 1 / 8  # of a draft's budget, however much of it the rest of a brief takes
+_SURE = 0.85  # of a model's context, since the estimate knows no tokeniser
 
 
-@cache
-def _templates() -> "Environment":
-    from jinja2 import Environment, PackageLoader, StrictUndefined
-
-    return Environment(
-        loader=PackageLoader("novelq.steps", "prompts"),
-        undefined=StrictUndefined,
-        trim_blocks=True,
-        lstrip_blocks=True,
-        keep_trailing_newline=True,
-        auto_reload=False,
-    )
-
-
-def brief_for(step: ModelStep, choice: Choice, misses: Sequence[str]) -> Brief:
-    """A template sets `standing` to the text that is the same for every call, which the provider can cache."""
-    contents = step.contents
+def brief_for(
+    step: ModelStep, choice: Choice, misses: Sequence[str], budget: int, ceiling: int | None
+) -> tuple[Brief, Memory]:
+    """`budget` is a draft's. Only memory gives way to it, or to the `ceiling` above which the model refuses."""
+    contents, guidance = step.contents, step.contents.guidance
     material = {
         "language": contents.language,
         "premise": contents.spec.premise,
         "premise_is_short": tokens(contents.spec.premise) <= _SHORT_PREMISE,
         "chapters": contents.chapters,
-        "words": contents.spec.words,
+        "words": guidance.words,
+        "rules": list(guidance.rules.values()),
+        "genre": templates.genres().get(guidance.genre or ""),
         "book": contents.foundation if step.scope != GLOBAL else None,
+        "files": Scratchpad.before(contents, step.first_chapter).files if step.shares else [],
         "shape": sketch_of(step.answer) if step.answer else None,
         "order": step.order(),
         "misses": misses,
         **step.material(),
     }
-    filled = _templates().get_template(f"{step.name}.md.j2").make_module(material)
-    return Brief(
-        label=step.label,
-        key=step.key,
-        choice=choice,
-        system=str(getattr(filled, "standing")).strip(),  # noqa: B009 - a template's exports have no type
-        user=str(filled).strip(),
-        cached=chapter_of(step.scope) is not None,
-        output_schema=schema_of(step.answer) if step.answer else None,
-        longest=step.longest(),
-    )
+
+    def brief(memory: Memory) -> Brief:
+        system, user = templates.fill(step.name, material | {"memory": memory}, guidance.prompts)
+        return Brief(
+            label=step.label,
+            key=step.key,
+            choice=choice,
+            system=system,
+            user=user,
+            cached=chapter_of(step.scope) is not None,
+            output_schema=schema_of(step.answer) if step.answer else None,
+            longest=step.longest(),
+        )
+
+    bare = brief(Memory()).tokens
+    held = choice.context and int(choice.context * _SURE) - min(step.longest() // 2, choice.context // 3)
+    room = max(step.budget(budget) - bare, int(budget * _LEAST_MEMORY))
+    memory = step.remember(min([room, *(limit - bare for limit in (ceiling, held) if limit)]))
+    return brief(memory), memory

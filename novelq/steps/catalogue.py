@@ -7,6 +7,8 @@ from novelq.steps.facts import ReadFacts
 from novelq.steps.foundation import Found
 from novelq.steps.outline import OutlineArc
 from novelq.steps.plan import PlanChapter
+from novelq.steps.polish import Polish
+from novelq.steps.recheck import Recheck
 from novelq.steps.review import ReviewArc
 from novelq.steps.revise import Revise
 from novelq.steps.step import ModelStep
@@ -15,7 +17,7 @@ from novelq.steps.volume_summary import SummariseVolume
 
 _STEPS: tuple[type[ModelStep], ...] = (
     *(Found, PlanVolume, OutlineArc),
-    *(PlanChapter, Draft, ReadFacts, CheckChapter, Revise),
+    *(PlanChapter, Draft, Polish, ReadFacts, CheckChapter, Revise, Recheck),
     *(ReviewArc, SummariseArc, SummariseVolume),
 )
 STEPS = {step.name: step for step in _STEPS}

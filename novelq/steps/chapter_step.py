@@ -1,15 +1,19 @@
 """What the steps of one chapter share."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from novelq.errors import Miss
-from novelq.steps.memory import recall
+from novelq.steps.memory import Recall
 from novelq.steps.neighbours import Neighbours
-from novelq.steps.step import ModelStep
-from novelq.story.measures import is_looping, is_prose
+from novelq.steps.packing import Memory
+from novelq.steps.step import ModelStep, said
+from novelq.steps.verdicts import verdict_of
+from novelq.story.editing import Verdict
+from novelq.story.measures import is_looping, is_prose, tokens
 from novelq.story.plans import Plan
 
 SHORTEST, LONGEST = 0.6, 1.6  # of the length asked for
+_SWING = 0.25  # of its own length, by which edits may always change a chapter
 
 
 class ChapterStep(ModelStep):
@@ -17,19 +21,31 @@ class ChapterStep(ModelStep):
     def plan(self) -> Plan:
         return self.contents.get(self.scope, "plan", Plan)
 
-    def surroundings(self, focus: str = "") -> Mapping[str, object]:
-        """The chapter's place in the story. Memory favours whatever its entry or `focus` mentions."""
+    @property
+    def objections(self) -> Verdict:
+        """What this step has been called for to mend."""
+        if not self.basis:
+            return Verdict(reading="", blocking=[], wrong_facts=[], notes=[])
+        return verdict_of(self.contents, self.basis, self.chapter)
+
+    def focus(self) -> Sequence[str]:
+        """What the step is about. Passages are searched for with the first text, and names looked for in all."""
+        return [said(self.entry)]
+
+    def remember(self, room: int) -> Memory:
+        return Recall(self.contents, self.chapter, self.focus(), self.entry).packed(dict(self.shares), room)
+
+    def surroundings(self) -> Mapping[str, object]:
         outline = self.contents.outline_at(self.chapter)
         return {
             "entry": self.entry,
             "fixed": outline.fixed if outline else [],
             "around": Neighbours.of(self.contents, self.chapter),
-            "memory": recall(self.contents, self.chapter, self.entry.model_dump_json() + focus),
         }
 
-    def require_chapter(self, text: str, shortest: float = SHORTEST) -> None:
+    def require_chapter(self, text: str, shortest: float, longest: float) -> None:
         """Raise Miss unless the text could stand in the book."""
-        language, words = self.contents.language, self.contents.spec.words
+        language, words = self.contents.language, self.contents.guidance.words
         if not text:
             raise Miss("it was empty")
         self.require_language(text)
@@ -38,5 +54,26 @@ class ChapterStep(ModelStep):
         if not is_prose(text):
             raise Miss("it was notes or data, not prose")
         length = language.length(text)
-        if not shortest * words <= length <= LONGEST * words:
+        if not shortest * words <= length <= longest * words:
             raise Miss(f"the chapter came to {length} {language.unit}, far from the {words} asked for")
+
+
+class TextStep(ChapterStep):
+    """A step that reads the chapter's text, which comes on top of its budget."""
+
+    @property
+    def size(self) -> int:
+        return tokens(self.version.text)
+
+    def focus(self) -> Sequence[str]:
+        facts = said(self.version.facts) if self.version.read else ""
+        return [f"{said(self.entry)} {facts}", self.version.text]
+
+    def budget(self, of_draft: int) -> int:
+        return super().budget(of_draft) + self.size
+
+    def require_still_a_chapter(self, text: str) -> None:
+        """The author may have asked for another length since it was drafted."""
+        was = self.contents.language.length(self.version.text) / self.contents.guidance.words
+        fitted = SHORTEST <= was <= LONGEST
+        self.require_chapter(text, *((SHORTEST, LONGEST) if fitted else (was * (1 - _SWING), was * (1 + _SWING))))

@@ -2,8 +2,9 @@
 
 from collections.abc import Mapping, Sequence
 
-from novelq.steps.chapter_step import ChapterStep
-from novelq.store.contents import Contents
+from novelq.steps.chapter_step import TextStep
+from novelq.steps.inspection import Inspection, inspect
+from novelq.steps.verdicts import verdict_of
 from novelq.story.editing import Check, Finding, Verdict
 from novelq.story.measures import quotes
 from novelq.story.replies import read_value
@@ -11,14 +12,15 @@ from novelq.story.shape import GLOBAL
 from novelq.story.values import digest
 
 
-def verdict_of(contents: Contents, key: str) -> Verdict:
-    return contents.artifacts.value(contents.history.by_key[key], Verdict)
-
-
-class CheckChapter(ChapterStep):
+class CheckChapter(TextStep):
     name = "check"
     role = "editor"
     answer = Check
+    shares = (
+        *(("stage", 40), ("passages", 24), ("chapters", 14), ("secrets", 7), ("summaries", 4), ("threads", 4)),
+        *(("timeline", 4), ("tics", 3)),
+    )
+    weight = 0.78
 
     def inputs(self) -> Sequence[str]:
         return [
@@ -28,6 +30,7 @@ class CheckChapter(ChapterStep):
             self._seam(),
             self.digest_of(GLOBAL, "foundation"),
             self.digest_of(self.scope, "plan"),
+            *self.contents.guidance.binding,
         ]
 
     def take(self) -> int:
@@ -45,24 +48,42 @@ class CheckChapter(ChapterStep):
 
     @property
     def verdict(self) -> Verdict | None:
-        return verdict_of(self.contents, self.ruling) if self.ruling else None
+        return verdict_of(self.contents, self.ruling, self.chapter) if self.ruling else None
+
+    @property
+    def inspection(self) -> Inspection:
+        return self.contents.remembered(self.key, lambda: inspect(self.contents, self.chapter, self.version))
+
+    def foregone(self) -> bytes | None:
+        if not (faults := self.inspection.faults):
+            return None
+        return Verdict(reading="Code found these.", blocking=faults, wrong_facts=[], notes=[], by_code=True).to_bytes()
 
     def material(self) -> Mapping[str, object]:
-        version = self.version
         return {
-            **self.surroundings(version.text),
+            **self.surroundings(),
             "plan": self.plan,
             "seam": self._seam(),
-            "text": version.text,
-            "facts": version.facts,
+            "text": self.version.text,
+            "facts": self.version.facts.model_dump_json(),
+            "doubts": self.inspection.doubts,
         }
 
+    def order(self) -> Mapping[str, object]:
+        return {"doubts": " ".join(self.inspection.doubts)} if self.inspection.doubts else {}
+
     def accept(self, reply: str) -> bytes:
+        """A doubt stands unless the editor has cleared it."""
         check = read_value(reply, Check)
-        blocking = [finding for finding in check.findings if self._blocks(finding)]
-        wrong_facts = [finding for finding in check.findings if finding.kind == "wrong_facts"]
-        notes = [finding for finding in check.findings if finding not in blocking + wrong_facts]
-        return Verdict(reading=check.reading, blocking=blocking, wrong_facts=wrong_facts, notes=notes).to_bytes()
+        cleared = " ".join(ruling.doubt for ruling in check.rulings if not ruling.fault).lower()
+        upheld = [doubt for label, doubt in self.inspection.doubts.items() if label not in cleared]
+        return self.triage(check.reading, [*upheld, *check.findings]).to_bytes()
+
+    def triage(self, reading: str, findings: Sequence[Finding]) -> Verdict:
+        blocking = [finding for finding in findings if self._blocks(finding)]
+        wrong_facts = [finding for finding in findings if finding.kind == "wrong_facts"]
+        notes = [finding for finding in findings if finding not in blocking + wrong_facts]
+        return Verdict(reading=reading, blocking=blocking, wrong_facts=wrong_facts, notes=notes)
 
     def _blocks(self, finding: Finding) -> bool:
         if finding.kind in ("contradiction", "seam"):

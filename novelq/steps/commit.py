@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from novelq.steps.recheck import to_recheck
 from novelq.steps.step import Step
 from novelq.store.records import PendingCommit
 
@@ -14,18 +15,20 @@ class Commit(Step):
 
     def payload(self) -> PendingCommit:
         assert self.basis, "nothing is committed without a check"
-        writers: list[str] = []
-        for checkpoint in self.contents.history.trail(self.scope):
-            writers = (checkpoint.writers or []) + ([] if checkpoint.step == "draft" else writers)
+        contents = self.contents
+        standing = contents.standing(self.chapter)
+        words = contents.guidance.words
         return PendingCommit(
             stage="started",
             chapter=self.chapter,
             key=self.key,
             check=self.basis,
             expected=None,
-            writers=sorted(set(writers)),
+            writers=sorted(self.version.writers),
             title=self.entry.title,
             text=self.version.text,
             facts=self.version.facts,
             length=self.contents.language.length(self.version.text),
+            target=words if words != contents.spec.words else None,
+            recheck=to_recheck(contents, self.chapter, standing.facts, self.version.facts) if standing else None,
         )

@@ -1,11 +1,12 @@
-"""A chapter's prose. With a basis, it is a fresh draft of one that revising could not mend."""
+"""A chapter's prose. With a basis, it is a fresh draft of one that a check or a review has sent back."""
 
 from collections.abc import Mapping, Sequence
 
 from novelq.errors import Miss
-from novelq.steps.chapter_step import LONGEST, ChapterStep
-from novelq.steps.check import verdict_of
+from novelq.steps import habits
+from novelq.steps.chapter_step import LONGEST, SHORTEST, ChapterStep
 from novelq.steps.neighbours import voice
+from novelq.steps.step import said
 from novelq.story.joining import SCENE_BREAK, join, whole_paragraphs
 from novelq.story.wrapping import bare_prose
 
@@ -16,40 +17,54 @@ class Draft(ChapterStep):
     name = "draft"
     role = "writer"
     answer = None
+    shares = (
+        *(("stage", 30), ("passages", 17), ("chapters", 17), ("summaries", 9), ("secrets", 8), ("threads", 7)),
+        *(("tics", 5), ("notes", 4), ("timeline", 3)),
+    )
 
     def inputs(self) -> Sequence[str]:
-        return [self.digest_of(self.scope, "plan")]
+        words = self.contents.guidance.words
+        return [self.digest_of(self.scope, "plan"), *[str(words)] * (words != self.contents.spec.words)]
+
+    def focus(self) -> Sequence[str]:
+        return [f"{said(self.entry)} {said(self.plan)}"]
 
     def material(self) -> Mapping[str, object]:
+        standing = self.contents.standing(self.chapter) if self.basis else None
         return {
-            **self.surroundings(self.plan.model_dump_json()),
+            **self.surroundings(),
             "plan": self.plan,
+            "asked": self.asked(),
             "shares": sum(scene.share for scene in self.plan.scenes),
             "voice": voice(self.contents),
             "begun": self.begun,
-            "findings": verdict_of(self.contents, self.basis).blocking if self.basis else [],
+            "findings": self.objections.blocking,
+            "standing_facts": standing and standing.facts,
         }
 
+    def asked(self) -> int:
+        return habits.length_to_ask(self.contents, self.chapter)
+
     def order(self) -> Mapping[str, object]:
-        language, words = self.contents.language, self.contents.spec.words
-        return {"length": f"{max(words - language.length(self.begun), _LEAST_LEFT)} {language.unit}"}
+        language = self.contents.language
+        return {"length": f"{max(self.asked() - language.length(self.begun), _LEAST_LEFT)} {language.unit}"}
 
     def longest(self) -> int:
         # Half as much again, since languages differ in tokens to a word.
-        return int(self.contents.language.tokens(self.contents.spec.words) * LONGEST * 1.5) + 500
+        return int(self.contents.language.tokens(self.contents.guidance.words) * LONGEST * 1.5) + 500
 
     def accept(self, reply: str) -> bytes:
         prose = self._with(reply)
-        self.require_chapter(prose)
+        self.require_chapter(prose, SHORTEST, LONGEST)
         return prose.encode()
 
     def salvage(self, reply: str) -> str | None:
         try:
             prose = self._with(whole_paragraphs(reply))
-            self.require_chapter(prose, shortest=0)
+            self.require_chapter(prose, 0, LONGEST)
         except Miss:
             return None
-        has_room = self.contents.language.length(prose) + 2 * _LEAST_LEFT <= LONGEST * self.contents.spec.words
+        has_room = self.contents.language.length(prose) + 2 * _LEAST_LEFT <= LONGEST * self.contents.guidance.words
         return prose if has_room else None
 
     def _with(self, reply: str) -> str:

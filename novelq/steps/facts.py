@@ -2,25 +2,32 @@
 
 from collections.abc import Mapping, Sequence
 
-from novelq.steps.chapter_step import ChapterStep
-from novelq.steps.check import verdict_of
+from novelq.steps.chapter_step import TextStep
 from novelq.story.facts import Facts
 
 
-class ReadFacts(ChapterStep):
+class ReadFacts(TextStep):
     name = "facts"
     role = "editor"
     answer = Facts
+    shares = (("stage", 10), ("threads", 5), ("secrets", 3), ("timeline", 2))
+    weight = 0.25
 
     def inputs(self) -> Sequence[str]:
         return [self.version.text_digest]
 
     def material(self) -> Mapping[str, object]:
+        standing = self.contents.standing(self.chapter)
+        threads = [*self.entry.threads, *(thread.name for thread in (standing.facts.threads if standing else ()))]
         return {
-            **self.surroundings(self.version.text),
+            "entry": self.entry,
+            "threads": list(dict.fromkeys(threads)),
             "text": self.version.text,
-            "findings": verdict_of(self.contents, self.basis).wrong_facts if self.basis else [],
+            "findings": self.objections.wrong_facts,
         }
+
+    def order(self) -> Mapping[str, object]:
+        return {"planned day": self.entry.day} if self.entry.day is not None else {}
 
     def accept(self, reply: str) -> bytes:
         return self.read(reply, Facts).to_bytes()

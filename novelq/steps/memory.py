@@ -1,143 +1,122 @@
-"""What a brief recalls of the story before a chapter. Each section has a fixed budget of tokens."""
+"""What a brief can recall of the story before a chapter. Each method is a section, with its notes in order of worth."""
 
-import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from functools import cached_property
 from itertools import islice
 
 from novelq.errors import Damaged
+from novelq.steps import habits, promises, stage
+from novelq.steps.packing import Memory, Note, pack
 from novelq.store.contents import Contents
 from novelq.store.scratchpad import Scratchpad
 from novelq.story.editing import ArcSummary, Review, Verdict, VolumeSummary
-from novelq.story.ledgers import Ledgers
-from novelq.story.measures import abridge, letters, within
+from novelq.story.measures import abridge
+from novelq.story.plans import Entry
+from novelq.story.shape import Span
+from novelq.story.subjects import Subject, by_turns
 
-_SUMMARY = 400  # each
-_OUTLINED = 700  # each; an outline is all there is of such a chapter
-_CHAPTERS = 2400
-_CAST = 400
-_STATES = 1200
-_KNOWLEDGE = 700
-_RELATIONSHIPS = 400
-_THREADS = 700
-_TIMELINE = 350
-_NOTES = 400
+_SUMMARY = 400  # tokens, each
+_OLD_SUMMARY = 150
+_OUTLINED = 700  # an outline is all there is of such a chapter
 _ARC_OVERLAP = 3  # chapters that are recalled singly although a summary covers them
-_NAME = re.compile(r"\b[A-Z][^\W\d_]{2,}")
-_NOT_NAMES = frozenset({"The", "Old", "New", "Mrs", "Miss", "Lord", "Lady", "Captain", "Doctor"})
+_RECENT = 24  # chapters
+_MOMENTS = 10
+_TICS = 6
 
 
-@dataclass(frozen=True, kw_only=True)
-class Memory:
-    files: list[str]
-    summaries: list[str]
-    chapters: list[str]
-    has_gap: bool  # whether some earlier chapter has no facts yet
-    cast: list[str]
-    states: list[str]
-    knowledge: list[str]
-    relationships: list[str]
-    threads: list[str]
-    timeline: list[str]
-    notes: list[str]
+class Recall:
+    """`focus` is the texts that say what the step is about, the weightiest first."""
 
+    def __init__(self, contents: Contents, chapter: int, focus: Sequence[str], entry: Entry | None = None) -> None:
+        self.contents = contents
+        self.chapter = chapter
+        self.focus = focus
+        self.entry = entry  # None for a step that looks further ahead than a chapter
+        self.ledgers = contents.ledgers(chapter)
 
-def recall(contents: Contents, chapter: int, focus: str) -> Memory:
-    """The story before `chapter`. Of people, places and things, those that `focus` names come first."""
-    scratchpad = Scratchpad.before(contents, chapter)
-    ledgers = contents.ledgers(chapter)
-    stage = _Stage(focus)
-    summarised = max((span.last for span, _ in scratchpad.summaries), default=0)
-    recent = range(chapter - 1, max(0, summarised - _ARC_OVERLAP), -1)
-    return Memory(
-        files=scratchpad.files,
-        summaries=list(_summaries(contents, scratchpad)),
-        chapters=within((line for n in recent if (line := _recap(contents, n))), _CHAPTERS)[::-1],
-        has_gap=contents.past(chapter) is None,
-        cast=within(_cast(ledgers, stage), _CAST),
-        states=within(_states(ledgers, stage), _STATES),
-        knowledge=within(_knowledge(ledgers, stage), _KNOWLEDGE),
-        relationships=within(_relationships(ledgers, stage), _RELATIONSHIPS),
-        threads=within(_threads(ledgers, stage), _THREADS),
-        timeline=within((f"{event.when}: {event.what}" for event in reversed(ledgers.timeline)), _TIMELINE)[::-1],
-        notes=within(_notes(contents, scratchpad, chapter), _NOTES),
-    )
+    def packed(self, shares: Mapping[str, int], room: int) -> Memory:
+        return pack({section: getattr(self, section)() for section in shares}, shares, room)
 
+    @cached_property
+    def _scratchpad(self) -> Scratchpad:
+        return Scratchpad.before(self.contents, self.chapter)
 
-class _Stage:
-    """Who and what a text mentions, in full or by part of a name."""
+    @cached_property
+    def _on_stage(self) -> list[Subject]:
+        cast = self.entry.cast if self.entry else [lead.name for lead in self.contents.foundation.cast]
+        return self.ledgers.mentioned("; ".join(cast), *self.focus)
 
-    def __init__(self, focus: str) -> None:
-        self._letters = letters(focus)
-        self._names = set(_NAME.findall(focus)) - _NOT_NAMES
-
-    def holds(self, name: str) -> bool:
-        return letters(name) in self._letters or not self._names.isdisjoint(_NAME.findall(name))
-
-    def first(self, lines: Iterable[tuple[str, str]]) -> Iterator[str]:
-        """The lines about what is on stage, then the rest."""
-        rest = []
-        for name, line in lines:
-            if self.holds(name):
-                yield line
+    def summaries(self) -> Iterator[Note]:
+        arcs = []
+        volumes: list[tuple[Span, str, int]] = []
+        for span, checkpoint in reversed(self._scratchpad.summaries):
+            if checkpoint.step == "arc_summary":
+                arcs.append((span, self.contents.artifacts.value(checkpoint, ArcSummary).summary, _SUMMARY))
             else:
-                rest.append(line)
-        yield from rest
+                summary = self.contents.artifacts.value(checkpoint, VolumeSummary).summary
+                volumes.append((span, summary, _OLD_SUMMARY if volumes else _SUMMARY))
+        for span, summary, size in by_turns([arcs, volumes]):
+            yield Note(
+                f"Chapters {span.first} to {span.last}: {abridge(summary, size)}", place=(span.first, -span.last)
+            )
 
+    def chapters(self) -> Iterator[Note]:
+        summarised = max((span.last for span, _ in self._scratchpad.summaries), default=0)
+        for chapter in range(self.chapter - 1, max(0, summarised - _ARC_OVERLAP, self.chapter - _RECENT), -1):
+            version, entry = self.contents.version(chapter), self.contents.entry(chapter)
+            if version and version.read:
+                line = f"Chapter {chapter}: {abridge(version.facts.summary, _SUMMARY)}"
+            elif entry:
+                line = (
+                    f"Chapter {chapter} (as outlined): {abridge(' '.join([*entry.events, entry.closing]), _OUTLINED)}"
+                )
+            else:
+                continue
+            yield Note(line, must=chapter == self.chapter - 1, place=(chapter,))
 
-def _summaries(contents: Contents, scratchpad: Scratchpad) -> Iterator[str]:
-    for span, checkpoint in scratchpad.summaries:
-        if checkpoint.step == "arc_summary":
-            summary = contents.artifacts.value(checkpoint, ArcSummary).summary
-        else:
-            summary = contents.artifacts.value(checkpoint, VolumeSummary).summary
-        yield f"Chapters {span.first} to {span.last}: {abridge(summary, _SUMMARY)}"
+    def timeline(self) -> Iterator[Note]:
+        for age, moment in enumerate(islice(reversed(self.ledgers.timeline), _MOMENTS)):
+            opened = "" if moment.day is None else f", which opens on day {moment.day}"
+            yield Note(f"{moment.when}: {moment.what}", place=(-age,), about=f"Chapter {moment.chapter}{opened}")
 
+    def stage(self) -> Iterator[Note]:
+        needed = self.ledgers.mentioned("; ".join(self.entry.cast)) if self.entry else []
+        return stage.records(self._on_stage, {one.key for one in needed}, " ".join(self.focus))
 
-def _recap(contents: Contents, chapter: int) -> str | None:
-    version = contents.version(chapter)
-    if version and version.read:
-        return f"Chapter {chapter}: {abridge(version.facts.summary, _SUMMARY)}"
-    if not (entry := contents.entry(chapter)):
-        return None
-    return f"Chapter {chapter} (as outlined): {abridge(' '.join([*entry.events, entry.closing]), _OUTLINED)}"
+    def passages(self) -> Iterator[Note]:
+        return stage.passages(self.contents.search, self._on_stage, self.focus[0], self.chapter)
 
+    def secrets(self) -> Iterator[Note]:
+        intentions = self.contents.intentions(self.chapter)
+        return promises.secrets(intentions, self.ledgers, self.chapter, self._on_stage, " ".join(self.focus))
 
-def _cast(ledgers: Ledgers, stage: _Stage) -> Iterator[str]:
-    people = reversed(ledgers.cast.values())
-    return stage.first((one.name, f"{one.name}: {one.role} {one.speech}".strip()) for one in people)
+    def threads(self) -> Iterator[Note]:
+        intentions = self.contents.intentions(self.chapter)
+        named = self.entry.threads if self.entry else None
+        return promises.threads(intentions, self.ledgers, self.chapter, self.contents.chapters, named)
 
+    def departures(self) -> Iterator[Note]:
+        recent = self.contents.versions_read(range(self.chapter - 1, max(0, self.chapter - _RECENT), -1))
+        for chapter, version in recent:
+            yield from (Note(f"Chapter {chapter}: {line}", place=(chapter,)) for line in version.facts.departures)
 
-def _states(ledgers: Ledgers, stage: _Stage) -> Iterator[str]:
-    subjects = (list(islice(reversed(aspects.values()), 10)) for aspects in reversed(ledgers.states.values()))
-    return stage.first(
-        (states[0].subject, f"{states[0].subject}: " + "; ".join(f"{state.aspect}: {state.value}" for state in states))
-        for states in subjects
-    )
+    def cast(self) -> Iterator[Note]:
+        for _, checkpoint in [one for one in self._scratchpad.summaries if one[1].step == "arc_summary"][-1:]:
+            for one in self.contents.artifacts.value(checkpoint, ArcSummary).cast:
+                yield Note(f"{one.name}: {one.standing}")
 
+    def notes(self) -> Iterator[Note]:
+        """What the editor said of the last arc and the last chapters, without holding them back for it."""
+        contents = self.contents
+        with suppress(Damaged):  # `verify` reports it, and a book can go on without advice
+            if self._scratchpad.review:
+                yield from map(Note, contents.artifacts.value(self._scratchpad.review, Review).advice[:4])
+            for commit in reversed(contents.history.commits[: self.chapter - 1][-2:]):
+                if commit.basis:
+                    for note in contents.artifacts.value(contents.history.by_key[commit.basis], Verdict).notes:
+                        yield Note(f"{note.problem} {note.fix}".strip())
 
-def _knowledge(ledgers: Ledgers, stage: _Stage) -> Iterator[str]:
-    people = reversed(ledgers.knowledge.values())
-    return stage.first((known[0].who, f"{known[0].who}: " + "; ".join(k.what for k in known[-6:])) for known in people)
-
-
-def _relationships(ledgers: Ledgers, stage: _Stage) -> Iterator[str]:
-    for tie in reversed(ledgers.relationships.values()):
-        if stage.holds(tie.one) and stage.holds(tie.other):
-            yield f"{tie.one} and {tie.other}: {tie.standing}"
-
-
-def _threads(ledgers: Ledgers, stage: _Stage) -> Iterator[str]:
-    return stage.first((thread.name, f"{thread.name}: {thread.note}") for thread in reversed(ledgers.threads.values()))
-
-
-def _notes(contents: Contents, scratchpad: Scratchpad, chapter: int) -> Iterator[str]:
-    """What the editor said of the last arc and the last chapters, without holding them back for it."""
-    with suppress(Damaged):  # `verify` reports it, and a book can go on without advice
-        if scratchpad.review:
-            yield from contents.artifacts.value(scratchpad.review, Review).advice[:4]
-        for commit in reversed(contents.history.commits[: chapter - 1][-2:]):
-            if commit.basis:
-                for note in contents.artifacts.value(contents.history.by_key[commit.basis], Verdict).notes:
-                    yield f"{note.problem} {note.fix}".strip()
+    def tics(self) -> Iterator[Note]:
+        worst = habits.before(self.contents, self.chapter)[:_TICS]
+        return (Note(f"{tic.advice} ({tic.evidence})") for tic in worst)

@@ -10,6 +10,16 @@ class PlanChapter(ChapterStep):
     name = "plan"
     role = "architect"
     answer = Plan
+    shares = (
+        ("stage", 8),
+        ("chapters", 7),
+        ("threads", 4),
+        ("secrets", 3),
+        ("summaries", 3),
+        ("timeline", 1),
+        ("notes", 1),
+    )
+    weight = 0.58
 
     def inputs(self) -> Sequence[str]:
         return [self.entry.model_dump_json()]

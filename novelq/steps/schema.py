@@ -1,6 +1,7 @@
 """An answer's shape, as a schema for the provider and as a sketch for the prompt."""
 
 import json
+from collections.abc import Callable
 from functools import cache
 from typing import Any, TypeAlias
 
@@ -13,7 +14,11 @@ _Node: TypeAlias = dict[str, Any]
 
 @cache
 def schema_of(kind: type[Value]) -> dict[str, JsonValue]:
-    """The part of JSON Schema that every provider takes. Bounds are left to validation."""
+    """The part of JSON Schema that every provider takes. Bounds are left to validation, and meanings to the sketch."""
+    return _schema(kind, lambda _field: {})
+
+
+def _schema(kind: type[Value], describe: Callable[[_Node], _Node]) -> _Node:
     whole = kind.model_json_schema()
 
     def plain(node: _Node) -> _Node:
@@ -25,7 +30,7 @@ def schema_of(kind: type[Value]) -> dict[str, JsonValue]:
         if "items" in node:
             kept["items"] = plain(node["items"])
         if "properties" in node:
-            fields = {name: plain(field) | _description(field) for name, field in node["properties"].items()}
+            fields = {name: plain(field) | describe(field) for name, field in node["properties"].items()}
             kept |= {"properties": fields, "required": list(fields), "additionalProperties": False}
         return kept
 
@@ -35,7 +40,7 @@ def schema_of(kind: type[Value]) -> dict[str, JsonValue]:
 @cache
 def sketch_of(kind: type[Value]) -> str:
     """Some servers ignore a schema without saying so. This takes a third of its tokens."""
-    return _sketch(schema_of(kind), "")
+    return _sketch(_schema(kind, _description), "")
 
 
 def _description(field: _Node) -> _Node:

@@ -6,6 +6,7 @@ from functools import cached_property
 from typing import ClassVar, TypeVar
 
 from novelq.errors import Miss
+from novelq.steps.packing import Memory
 from novelq.store.artifacts import artifact_path
 from novelq.store.contents import Contents
 from novelq.store.version import Version
@@ -52,6 +53,10 @@ class Step(ABC):
         return chapter
 
     @property
+    def first_chapter(self) -> int:
+        return chapter_of(self.scope) or self.span.first
+
+    @property
     def entry(self) -> Entry:
         entry = self.contents.entry(self.chapter)
         assert entry, f"{self.label} was routed before its outline"
@@ -59,7 +64,7 @@ class Step(ABC):
 
     @property
     def version(self) -> Version:
-        version = self.contents.version(self.chapter)
+        version = self.contents.working(self.chapter)
         assert version, f"{self.label} was routed before its draft"
         return version
 
@@ -74,6 +79,8 @@ class ModelStep(Step):
 
     role: ClassVar[Role]
     answer: ClassVar[type[Value] | None]  # None for prose
+    shares: ClassVar[Sequence[tuple[str, int]]] = ()  # the sections of memory that it has, and how they share the room
+    weight: ClassVar[float] = 1  # its budget, against a draft's
     begun = ""  # the prose that earlier attempts left, for this one to go on from
 
     @abstractmethod
@@ -87,6 +94,25 @@ class ModelStep(Step):
     @property
     def artifact(self) -> str:
         return artifact_path(f"artifacts/{self.name}", self.scope, self.key, ".json" if self.answer else ".md")
+
+    def budget(self, of_draft: int) -> int:
+        return int(of_draft * self.weight)
+
+    def remember(self, room: int) -> Memory:
+        """What its brief recalls, in this many tokens."""
+        return Memory()
+
+    def foregone(self) -> bytes | None:
+        """Its artifact, if code can tell that without a model."""
+        return None
+
+    def marks(self, content: bytes) -> Mapping[str, object]:
+        """What its checkpoint says of this artifact, so that the log can be read without it."""
+        return {}
+
+    def asked(self) -> int | None:
+        """The length that it asks for, if it asks for a chapter."""
+        return None
 
     def salvage(self, reply: str) -> str | None:
         """What another attempt could go on from, if this unfinished reply has added to it."""
@@ -103,12 +129,17 @@ class ModelStep(Step):
     def read(self, reply: str, kind: type[V]) -> V:
         """The reply as a value whose words are in the book's language."""
         value = read_value(reply, kind)
-        self.require_language(" ".join(_words(value.model_dump())))
+        self.require_language(said(value))
         return value
 
     def require_language(self, text: str) -> None:
         if not self.contents.language.fits(text):
             raise Miss(f"it wasn't in {self.contents.language.name}")
+
+
+def said(value: Value) -> str:
+    """All of its words, without the names of its fields."""
+    return " ; ".join(_words(value.model_dump()))
 
 
 def _words(data: object) -> Iterator[str]:

@@ -3,9 +3,11 @@
 from collections.abc import Mapping, Sequence
 from math import ceil
 
-from novelq.steps.memory import recall
+from novelq.steps.memory import Recall
+from novelq.steps.packing import Memory
 from novelq.steps.step import ModelStep
 from novelq.store.contents import Contents
+from novelq.story.measures import tokens
 from novelq.story.plans import VolumePlan
 from novelq.story.shape import GLOBAL, LARGEST_ARC, fit
 
@@ -18,9 +20,25 @@ def ending_direction(contents: Contents, chapter: int) -> str:
     return (contents.get(volume.scope, "volume_plan", VolumePlan) if volume else contents.foundation).ending
 
 
-class PlanVolume(ModelStep):
-    name = "volume_plan"
+class PlanningStep(ModelStep):
+    """A step that plans a run of chapters. It has the author's premise whole, on top of its budget."""
+
     role = "architect"
+    shares = (
+        *(("chapters", 26), ("threads", 20), ("summaries", 16), ("stage", 14), ("secrets", 10), ("departures", 5)),
+        *(("cast", 4), ("notes", 3), ("timeline", 2)),
+    )
+    weight = 1.1
+
+    def budget(self, of_draft: int) -> int:
+        return super().budget(of_draft) + tokens(self.contents.spec.premise)
+
+    def remember(self, room: int) -> Memory:
+        return Recall(self.contents, self.span.first, [self.span.story]).packed(dict(self.shares), room)
+
+
+class PlanVolume(PlanningStep):
+    name = "volume_plan"
     answer = VolumePlan
 
     def inputs(self) -> Sequence[str]:
@@ -32,7 +50,6 @@ class PlanVolume(ModelStep):
             "volume": volume,
             "later": [later for later in self.contents.volumes if later.first > volume.last][:6],
             "ending": ending_direction(self.contents, volume.first - 1),
-            "memory": recall(self.contents, volume.first, volume.story),
             "largest_arc": LARGEST_ARC,
         }
 

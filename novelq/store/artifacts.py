@@ -20,11 +20,11 @@ def artifact_path(folder: str, scope: str, key: str, suffix: str) -> str:
 
 class Artifacts:
     def __init__(self, root: Path) -> None:
-        self._root = root
+        self.root = root
         self._value = lru_cache(maxsize=1024)(self._parse)
 
     def put(self, path: str, content: bytes) -> Stored:
-        files.replace(self._root / path, content)
+        files.replace(self.root / path, content)
         return Stored(artifact=path, digest=digest(content))
 
     def text(self, stored: Stored) -> str:
@@ -37,8 +37,8 @@ class Artifacts:
         return kind.model_validate_json(self._read(path, expected))
 
     def _read(self, path: str, expected: str) -> bytes:
-        content = files.read(self._root / path)
+        content = files.read(self.root / path)
         if content is None or digest(content) != expected:
             fault = "is missing" if content is None else "doesn't match its digest"
-            raise Damaged(f"{self._root / path} {fault}.")
+            raise Damaged(f"{self.root / path} {fault}.")
         return content

@@ -4,7 +4,8 @@ from novelq.store.account import Account
 from novelq.store.records import Checkpoint, Event, Kept
 from novelq.story.usage import Usage
 
-_TROUBLES = ("missed", "refused", "waiting", "unreachable", "lost")
+_TROUBLES = ("missed", "refused", "oversize", "waiting", "unreachable", "lost")
+_SHRINK = 0.85  # of a brief that was refused for its size. A refusal costs nothing, so the steps are small.
 
 
 class Attempts:
@@ -18,6 +19,7 @@ class Attempts:
         self.furthest_seq = 0  # that the checkpoint log has been seen to reach
         self.kept: dict[str, Kept | None] = {}  # by key
         self.notices: dict[str, str] = {}  # by kind: why the whole book is held back
+        self.ceilings: dict[str, int] = {}  # by model: the tokens that its briefs are now kept to
         self.told: set[str] = set()
         self.account = Account()
         self._answered: set[str] = set()
@@ -43,6 +45,8 @@ class Attempts:
         self.furthest_seq = max(self.furthest_seq, event.after)
         if event.attempt and event.kind not in ("sent", "dropped") and event.kept != self.kept.get(event.key):
             self._keep(event)
+        if event.size and event.model:
+            self.ceilings[event.model] = min(int(event.size * _SHRINK), self.ceilings.get(event.model, event.size))
         if event.kind in _TROUBLES:
             self._troubles.setdefault(event.scope, []).append(event)
         elif event.kind == "halted":
@@ -50,6 +54,7 @@ class Attempts:
         elif event.kind == "resumed":
             self.halted = None
             self.notices.clear()
+            self.ceilings.clear()
         elif event.kind in ("spent", "unserved"):
             self.notices[event.kind] = event.reason
         elif event.kind == "told":

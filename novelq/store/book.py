@@ -10,13 +10,13 @@ from filelock import BaseFileLock, FileLock, Timeout
 from novelq.clock import timestamp
 from novelq.errors import BadInput, Damaged
 from novelq.store import files, manifest
-from novelq.store.artifacts import Artifacts
+from novelq.store.artifacts import Artifacts, artifact_path
 from novelq.store.attempts import Attempts
 from novelq.store.contents import Contents
 from novelq.store.history import History
 from novelq.store.log import Log, Replaced
 from novelq.store.records import FORMAT, Checkpoint, Event, PendingCommit, Run, Spec, Stored
-from novelq.story.values import Value
+from novelq.story.values import Value, digest
 
 SPEC = "meta/book.json"
 RUN = "meta/run.json"
@@ -123,6 +123,9 @@ class Book:
             if not self._settled:
                 files.settle(self.path, [self.path / CHECKPOINTS, self.path / JOURNAL])
                 self._settled = True
+            if self.spec.format < FORMAT:  # all of format 1 is format 2. The stamp keeps an older novelq out.
+                files.save(self.path / SPEC, self.spec.model_copy(update={"format": FORMAT}))
+                self.refresh()
             yield
             self.mark(self._marked())
 
@@ -144,6 +147,12 @@ class Book:
         checkpoint = Checkpoint.model_validate(fields)
         self._checkpoints.append(checkpoint)
         self._take_in(checkpoint)
+
+    def add_decision(self, scope: str, step: str, content: bytes, suffix: str = ".json", **details: object) -> None:
+        """A checkpoint that answers no brief: something that the author or the code has settled."""
+        key = digest(f"{self.spec.id} {step} {self.contents.history.seq} {digest(content)}")[-32:]
+        stored = self.contents.artifacts.put(artifact_path(f"artifacts/{step}", scope, key, suffix), content)
+        self.add_checkpoint(stored, scope=scope, step=step, key=key, **details)
 
     def note(self, *events: Event) -> None:
         for event in events:

@@ -4,6 +4,7 @@ import re
 import secrets
 import shutil
 import unicodedata
+from collections.abc import Callable
 from contextlib import suppress
 from pathlib import Path
 
@@ -61,7 +62,7 @@ class Library:
             )
         return self.root / name
 
-    def create(self, name: str, spec: Spec, run: Run) -> Book:
+    def create(self, name: str, spec: Spec, run: Run, furnish: Callable[[Book], None] | None = None) -> Book:
         """The book is made aside and renamed into place, so that it is there whole or not at all."""
         path, aside = self.path(name), self._aside()
         try:
@@ -69,6 +70,9 @@ class Library:
             files.save(aside / RUN, run)
             for log in (CHECKPOINTS, JOURNAL):
                 files.replace(aside / log, b"")
+            if furnish:
+                with (book := Book(aside)).transaction():
+                    furnish(book)
             files.rename(aside, path)
         except OSError as error:
             shutil.rmtree(aside, ignore_errors=True)

@@ -73,6 +73,12 @@ def _manifest(contents: Contents, committed: int) -> Manifest:
     ):
         done[step] = [(span.first, span.last) for span in spans if contents.has(span.scope, step)]
     pending = {step: gaps for step, ranges in done.items() if (gaps := _written(_gaps(ranges, total)))}
+    rewrites = contents.history.rewrites
+    for step, chapters in (("rewrite", rewrites.open), ("recheck", rewrites.rechecks)):
+        pending |= {step: _written((n, n) for n in sorted(chapters))} if chapters else {}
+    for span in contents.outdated_summaries():
+        step = "arc_summary" if span.scope.startswith("arc") else "volume_summary"
+        pending[step] = ",".join(filter(None, [_written([(span.first, span.last)]), pending.get(step)]))
     phase = "foundation" if not founded else "writing" if committed < total else "closing" if pending else "complete"
     return Manifest(
         phase=phase,

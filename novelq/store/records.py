@@ -2,20 +2,22 @@
 
 from typing import Literal
 
-from novelq.settings import Choice
+from pydantic import Field
+
+from novelq.settings import DEFAULT_BRIEF_TOKENS, DEFAULT_REWRITES, Choice
 from novelq.story.budget import Budget
 from novelq.story.facts import Facts
 from novelq.story.shape import Role, chapter_scope
 from novelq.story.usage import Outcome, Usage
-from novelq.story.values import Value
+from novelq.story.values import Value, digest
 
-FORMAT = 1
+FORMAT = 2
 
 Driver = Literal["embedded", "cluster"]
 
 
 class Spec(Value):
-    """What the author asked for. It never changes."""
+    """What the author asked for. Only its format ever changes."""
 
     format: int = FORMAT
     id: str
@@ -36,6 +38,34 @@ class Run(Value):
     until: int | None = None
     budget: Budget = Budget()
     models: dict[Role, Choice]
+    polish: bool = False
+    rewrites: int = DEFAULT_REWRITES  # that one review may order
+    brief_tokens: int = DEFAULT_BRIEF_TOKENS
+
+
+class Guidance(Value):
+    """The author's standing word, as it was last taken in."""
+
+    words: int
+    own_length: bool = False  # it was set for this book, so the library's rules don't change it
+    rules: dict[str, str] = Field(default={})  # by source, the weakest first
+    banned: list[str] = Field(default=[])
+    genre: str | None = None
+    prompts: dict[str, str] = Field(default={})  # templates that replace novelq's own
+    given: dict[str, str] = Field(default={})  # by path: the digest of what --rules or --prompts last put there
+
+    @property
+    def binding(self) -> list[str]:
+        """What a check's key has of it."""
+        return [digest(text) for text in self.rules.values()]
+
+
+class Protection(Value):
+    """Chapters that no review may have rewritten."""
+
+    why: Literal["exported", "approved", "imported", "locked"]
+    first: int
+    last: int
 
 
 class Stored(Value):
@@ -65,6 +95,12 @@ class Checkpoint(Stored):
     length: int | None = None  # of a commit
     writers: list[str] | None = None  # of prose: the models that had a hand in it
     redo: list[str] | None = None  # of a retake: the steps, such as chapter:12/draft, that no longer count as done
+    asked: int | None = None  # of a draft: the length that it was asked for
+    target: int | None = None  # of a commit: the length that the author wanted, unless that is the book's first
+    orders: list[int] | None = None  # of a review: the chapters to be polished or rewritten, the most pressing first
+    recheck: list[int] | None = None  # of a rewrite's commit: the later chapters to be checked again
+    flags: int | None = None  # of such a check: how many faults it found
+    protects: Protection | None = None
 
 
 class Event(Value):
@@ -86,6 +122,8 @@ class Event(Value):
     presumed: bool = False  # nobody reported on the call, so its usage is a guess and an answer may yet come
     reason: str = ""
     retry_at: float = 0
+    asked: int | None = None  # the length that a draft was asked for
+    size: int | None = None  # of a brief that was too large, in tokens
     after: int = 0  # the last seq in the log, when an attempt was sent or a scope requeued
     kept: Kept | None = None  # what this attempt goes on from or, once it has ended, what the next one will
 
@@ -108,6 +146,8 @@ class PendingCommit(Value):
     facts: Facts
     length: int
     writers: list[str]
+    target: int | None = None
+    recheck: list[int] | None = None
 
     @property
     def scope(self) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from novelq.store import files
 from novelq.store.artifacts import artifact_path
 from novelq.store.book import PENDING, Book
+from novelq.store.chapters import chapter_state
 from novelq.store.records import PendingCommit, Stored
 from novelq.story.chapter import Chapter
 from novelq.story.values import digest
@@ -19,15 +20,19 @@ def start(book: Book, commit: PendingCommit) -> None:
     present = files.read(book.chapter_file(commit.chapter))
     # After a backup was restored over a book, its later chapters are still there. Their artifacts keep their text.
     earlier = book.path.glob(f"artifacts/commit/{commit.chapter:04}-*.md") if present else ()
-    ours = present is not None and any(path.read_bytes() == present for path in earlier)
+    if commit.chapter <= book.contents.committed:
+        ours = chapter_state(book, commit.chapter) == "as committed"
+    else:
+        ours = any(path.read_bytes() == present for path in earlier)
     book.set_pending(commit.model_copy(update={"expected": digest(present)}) if present and ours else commit)
 
 
 def finish(book: Book) -> None:
     """Advance the pending commit from whichever phase it reached."""
     while commit := book.pending:
-        logged = book.contents.history.by_key
-        if commit.key not in logged and (commit.check not in logged or commit.chapter != book.contents.committed + 1):
+        history = book.contents.history
+        logged = history.by_key
+        if commit.key not in logged and not (commit.check in logged and history.may_commit(commit.chapter)):
             files.set_aside(book.path, book.path / PENDING)  # an older log was restored beneath it
             book.set_pending(None)
         elif commit.stage == "signal_saved":
@@ -69,6 +74,8 @@ def _save_signal(book: Book, commit: PendingCommit) -> None:
             facts=facts,
             length=commit.length,
             writers=commit.writers,
+            target=commit.target,
+            recheck=commit.recheck,
         )
 
 

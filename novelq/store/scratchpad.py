@@ -8,7 +8,7 @@ from novelq.store.contents import Contents
 from novelq.store.records import Checkpoint, Stored
 from novelq.story.shape import GLOBAL, Span
 
-_VOLUMES = 4
+_VOLUMES = 6
 _ARCS = 4
 _CHAPTERS = 3
 
@@ -39,7 +39,7 @@ class Scratchpad:
             summaries=done(reversed(contents.volumes), "volume_summary", _VOLUMES)
             + done(reversed(contents.arcs), "arc_summary", _ARCS),
             review=reviews[0][1] if reviews else None,
-            facts=[version.facts_file for version in recent],
+            facts=[version.facts_file for _, version in recent],
         )
 
     @property

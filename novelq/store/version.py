@@ -1,30 +1,45 @@
 """A chapter's text and facts as they stand."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 from novelq.store.artifacts import Artifacts
 from novelq.store.records import Checkpoint, Stored
 from novelq.story.chapter import Chapter
-from novelq.story.editing import Revised
+from novelq.story.editing import Polished, Revised
 from novelq.story.facts import Facts
-from novelq.story.measures import ending
+from novelq.story.measures import ending, pieces
 from novelq.story.values import digest
 
+_PASSAGE_TOKENS = 70
 _SEAM_TOKENS = 550  # about 400 words. Part of a check's key.
 
 
 @dataclass(frozen=True)
 class Version:
     artifacts: Artifacts
-    written: Checkpoint  # a draft, a revision or a commit
+    written: Checkpoint  # a draft, a line edit, a revision or a commit
     read: Checkpoint | None  # where the facts are, once there are any
     reread: bool = False
+    writers: frozenset[str] = frozenset()  # the models that had a hand in it
+    mark: str = ""  # names this text with these facts, and stays the same when they are committed
+
+    def after(self, step: Checkpoint) -> "Version":
+        writers = self.writers.union(step.writers or ())
+        if step.step == "facts":
+            return replace(self, read=step, reread=self.read is not None, mark=step.key)
+        if step.step == "polish":
+            return Version(self.artifacts, step, None, writers=writers)
+        if step.step == "revise":
+            return Version(self.artifacts, step, step, writers=writers, mark=step.key)
+        return replace(self, read=None) if f"{self.written.scope}/facts" in (step.redo or ()) else self
 
     @cached_property
     def text(self) -> str:
         if self.written.step == "revise":
             return self.artifacts.value(self.written, Revised).text
+        if self.written.step == "polish":
+            return self.artifacts.value(self.written, Polished).text
         text = self.artifacts.text(self.written)
         return Chapter.parse(text).prose if self.written.step == "commit" else text
 
@@ -43,6 +58,11 @@ class Version:
     def seam(self) -> str:
         """The ending that the next chapter is checked against."""
         return ending(self.text, _SEAM_TOKENS)
+
+    @cached_property
+    def passages(self) -> list[str]:
+        """What a search can find of it: its summary, then its prose."""
+        return [self.facts.summary, *pieces(self.text, _PASSAGE_TOKENS)]
 
     @cached_property
     def text_digest(self) -> str:

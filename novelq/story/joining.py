@@ -1,12 +1,10 @@
 """Going on with prose that was cut short."""
 
-import re
 from itertools import accumulate
 
-from novelq.story.measures import is_spaced, letters, tokens
+from novelq.story.measures import SENTENCE, is_spaced, letters, tokens
 
 SCENE_BREAK = "* * *"
-_SENTENCE = re.compile(r"[^.!?。！？\n]*(?:[.!?。！？]+[\"'’”」』*]*|$)\s*", re.MULTILINE)
 _DISTINCT = 6  # tokens. A shorter line, such as "Yes.", may well be said twice.
 
 
@@ -18,7 +16,7 @@ def whole_paragraphs(text: str) -> str:
 def join(begun: str, more: str) -> str:
     """What `more` adds, after `begun`. A model that is asked to go on often starts by saying the end again."""
     said = letters(begun)
-    sentences = _SENTENCE.findall(more)
+    sentences = SENTENCE.findall(more)
     repeated = 0
     for count, start in enumerate(accumulate(sentences), 1):
         if letters(start) not in said:

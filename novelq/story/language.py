@@ -16,9 +16,10 @@ _NAMES = {  # and how each heads a chapter
     "pt": ("Portuguese", "Capítulo {}: "),
 }
 _TAG = re.compile(r"([a-z]{2})((?:-[a-z0-9]{2,8}){0,2})", re.IGNORECASE)
-_HAN = re.compile(r"[\u3400-\u9fff\U00020000-\U0003134f]")
+HAN = r"\u3400-\u9fff\U00020000-\U0003134f"  # for a character class
+_HAN = re.compile(rf"[{HAN}]")
 _LATIN_WORD = re.compile(r"[A-Za-zÀ-ÖØ-öø-ɏ]+")
-_OTHER_LETTER = re.compile(r"[^\W\d_A-Za-zÀ-ɏ\u3400-\u9fff\U00020000-\U0003134f]")
+_OTHER_LETTER = re.compile(rf"[^\W\d_A-Za-zÀ-ɏ{HAN}]")
 _WORD = re.compile(r"\w[^\s—–]*")
 _COMMON = {  # words that are frequent in one of these languages, and rare in the others
     code: frozenset(words.split())

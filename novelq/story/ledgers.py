@@ -2,53 +2,148 @@
 
 from collections.abc import Iterable
 from copy import copy
-from dataclasses import dataclass, field, fields
-from typing import TypeVar
+from typing import NamedTuple
 
-from novelq.story.facts import Facts, Happening, Knowledge, Newcomer, Relationship, State, Thread
-from novelq.story.measures import letters
+from novelq.story.facts import Alias, Facts, Thread
+from novelq.story.names import Names, key_of
+from novelq.story.plans import Disclosure, Lead
+from novelq.story.subjects import Noted, Subject, renew
 
-K = TypeVar("K")
-V = TypeVar("V")
+_NAMESAKES = 3  # of those who share a name, how many a bare mention of it brings to mind
 
 
-@dataclass(frozen=True)
+class Moment(NamedTuple):
+    chapter: int
+    day: int | None  # on which its chapter opens
+    when: str
+    what: str
+
+
+class Strand(NamedTuple):
+    """A thread, as far as it has come."""
+
+    name: str
+    note: str
+    chapters: tuple[int, ...]  # that moved it
+
+
 class Ledgers:
-    """Every mapping is keyed by a name's letters, and runs from the least to the most recently changed."""
+    """Threads run from the least to the most recently moved."""
 
-    timeline: list[Happening] = field(default_factory=list)
-    threads: dict[str, Thread] = field(default_factory=dict)  # the open ones
-    states: dict[str, dict[str, State]] = field(default_factory=dict)
-    knowledge: dict[str, tuple[Knowledge, ...]] = field(default_factory=dict)
-    relationships: dict[frozenset[str], Relationship] = field(default_factory=dict)
-    cast: dict[str, Newcomer] = field(default_factory=dict)
+    def __init__(self, leads: Iterable[Lead] = ()) -> None:
+        self.names = Names()
+        self.subjects: dict[str, Subject] = {}
+        self.timeline: list[Moment] = []
+        self.day: int | None = None  # on which the last chapter closed
+        self.threads: dict[str, Strand] = {}
+        self.closed: dict[str, Strand] = {}
+        self.disclosures: dict[str, tuple[Disclosure, ...]] = {}  # by the secret's key
+        self._owned: set[str] = set()  # the subjects that no earlier ledgers share
+        for lead in leads:
+            self.names.add(lead.name, key_of(lead.name))  # before it can be taken for a part of another's name
+            subject = self._person(lead.name, 0)
+            subject.role, subject.is_lead = lead.role, True
 
-    def after(self, chapters: Iterable[Facts]) -> "Ledgers":
-        later = Ledgers(**{ledger.name: copy(getattr(self, ledger.name)) for ledger in fields(self)})
-        for facts in chapters:
-            later._enter(facts)
+    def after(self, chapters: Iterable[tuple[int, Facts]]) -> "Ledgers":
+        later = self
+        for chapter, facts in chapters:
+            if later is self:
+                later = Ledgers()
+                vars(later).update({name: copy(ledger) for name, ledger in vars(self).items()})
+                later.names, later._owned = self.names.copy(), set()
+            later._enter(chapter, facts)
         return later
 
-    def _enter(self, facts: Facts) -> None:
-        self.timeline.extend(facts.timeline)
-        for thread in facts.threads:
-            _renew(self.threads, letters(thread.name), thread)
-            if thread.move == "closed":
-                del self.threads[letters(thread.name)]
+    def find(self, name: str) -> Subject | None:
+        return self.subjects.get(self.names.resolve(name))
+
+    def mentioned(self, *texts: str) -> list[Subject]:
+        """Who and what the texts name, those of the first text first."""
+        found: dict[str, Subject] = {}
+        for text in texts:
+            for keys in self.names.mentions(text):
+                if not any(key in found for key in keys):
+                    namesakes = sorted(map(self.subjects.__getitem__, keys), key=lambda one: (one.is_lead, one.last))
+                    found |= {one.key: one for one in namesakes[::-1][:_NAMESAKES]}
+        return list(found.values())
+
+    def _enter(self, chapter: int, facts: Facts) -> None:
+        for alias in facts.aliases:
+            self._alias(alias, chapter)
+        self._enter_people(chapter, facts)
         for state in facts.states:
-            subject = letters(state.subject)
-            aspects = dict(self.states.get(subject, {}))  # a copy, since the earlier ledgers share it
-            _renew(aspects, letters(state.aspect), state)
-            _renew(self.states, subject, aspects)
+            noted = Noted(chapter, state.aspect, state.value)
+            renew(self._subject(state.subject, chapter).states, key_of(state.aspect), noted)
+        for trait in facts.traits:
+            noted = Noted(chapter, trait.aspect, trait.value)
+            self._subject(trait.subject, chapter).traits[key_of(trait.aspect)] = noted
+        day = facts.days.first if facts.days else None
+        for happening in facts.timeline:
+            self.timeline.append(Moment(chapter, day, happening.when, happening.what))
+            for key in {keys[0] for keys in self.names.mentions(happening.what) if len(keys) == 1}:
+                self._own(key).events += (Noted(chapter, "", happening.what),)
+        self.day = facts.days.last if facts.days else self.day
+        for thread in facts.threads:
+            self._move(thread, chapter)
+        for disclosure in facts.disclosures:
+            secret = key_of(disclosure.secret)
+            self.disclosures[secret] = (*self.disclosures.get(secret, ()), disclosure)
+
+    def _enter_people(self, chapter: int, facts: Facts) -> None:
+        for newcomer in facts.new_cast:  # chapters that are read side by side may each list the same one
+            person = self._person(newcomer.name, chapter)
+            person.role, person.speech = person.role or newcomer.role, person.speech or newcomer.speech
+        for name in facts.present:
+            self._person(name, chapter)
+        for fate in facts.fates:
+            person = self._person(fate.name, chapter)
+            person.died = (person.died or chapter) if fate.fate == "dead" else None
         for learned in facts.knowledge:
-            who = letters(learned.who)
-            _renew(self.knowledge, who, (*self.knowledge.get(who, ()), learned))
+            self._person(learned.who, chapter).knowledge += (Noted(chapter, "knows", learned.what),)
         for tie in facts.relationships:
-            _renew(self.relationships, frozenset((letters(tie.one), letters(tie.other))), tie)
-        for newcomer in facts.new_cast:
-            self.cast.setdefault(letters(newcomer.name), newcomer)
+            one, other = self._person(tie.one, chapter), self._person(tie.other, chapter)
+            noted = Noted(chapter, f"{one.name} and {other.name}", tie.standing)
+            one.ties[other.key] = other.ties[one.key] = noted
 
+    def _move(self, thread: Thread, chapter: int) -> None:
+        key = key_of(thread.name)
+        before = self.threads.pop(key, None) or self.closed.pop(key, None)
+        strand = Strand(thread.name, thread.note, (*(before.chapters if before else ()), chapter))
+        (self.closed if thread.move == "closed" else self.threads)[key] = strand
 
-def _renew(ledger: dict[K, V], key: K, value: V) -> None:
-    ledger.pop(key, None)
-    ledger[key] = value
+    def _alias(self, alias: Alias, chapter: int) -> None:
+        """A name that has a record of its own was the same one all along. One that is merely shared is not."""
+        subject = self._subject(alias.name, chapter)
+        other = self.subjects.get(key_of(alias.also))
+        if other and other is not subject:
+            if other.is_lead and subject.is_lead:
+                return
+            if other.is_lead:  # a lead keeps the name by which the plans know them
+                subject, other = self._own(other.key), subject
+            subject.absorb(self.subjects.pop(other.key))
+            self.names.merge(other.key, subject.key)
+        elif key_of(alias.also) != subject.key:
+            subject.aliases = tuple(dict.fromkeys((*subject.aliases, alias.also)))
+            self.names.add(alias.also, subject.key)
+
+    def _person(self, name: str, chapter: int) -> Subject:
+        subject = self._subject(name, chapter)
+        if not subject.is_person:
+            subject.is_person = True
+            self.names.add_parts(subject.name, subject.key)
+        return subject
+
+    def _subject(self, name: str, chapter: int) -> Subject:
+        key = self.names.resolve(name)
+        if key not in self.subjects:
+            self.subjects[key] = Subject(key=key, name=name)
+            self.names.add(name, key)
+        subject = self._own(key)
+        subject.appear(chapter)
+        return subject
+
+    def _own(self, key: str) -> Subject:
+        if key not in self._owned:
+            self.subjects[key] = self.subjects[key].copy()
+            self._owned.add(key)
+        return self.subjects[key]

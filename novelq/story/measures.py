@@ -4,8 +4,13 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable
+from sys import intern
 
-_SENTENCE = re.compile(r"[^.!?。！？\n]+")
+from novelq.story.language import HAN
+
+SENTENCE = re.compile(r"[^.!?。！？\n]*(?:[.!?。！？]+[\"'’”」』*]*|$)\s*", re.MULTILINE)
+_TERM = re.compile(rf"(?=([{HAN}]{{2}}))|([^\W_{HAN}]+)")
+_STEM = re.compile(r"(?<=\w{3})(?:ing|ed|e?s|e|ly)$")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ELLIPSIS = re.compile(r"…+|\.{3,}")
@@ -40,9 +45,9 @@ def abridge(text: str, budget: int) -> str:
     """The text within the budget of tokens. What is dropped is the middle, since the end says how things stand."""
     if tokens(text) <= budget:
         return text
-    sentences = _SENTENCE_END.split(text)
-    last = within(reversed(sentences), budget // 2)[::-1]
-    return " ".join([*(within(sentences, budget // 2) or [clip(text, budget // 2)]), "…", *last])
+    parts = _SENTENCE_END.split(text)
+    last = within(reversed(parts), budget // 2)[::-1]
+    return " ".join([*(within(parts, budget // 2) or [clip(text, budget // 2)]), "…", *last])
 
 
 def opening(text: str, budget: int) -> str:
@@ -61,11 +66,44 @@ def letters(text: str) -> str:
     return _NOT_LETTERS.sub("", text).casefold()
 
 
+def sentences(text: str) -> list[str]:
+    return [sentence for found in SENTENCE.findall(text) if (sentence := found.strip())]
+
+
+def pieces(text: str, size: int) -> list[str]:
+    """The text in runs of whole sentences, of about this many tokens."""
+    found, run, room = [], "", size
+    for sentence in SENTENCE.findall(text):
+        run, room = run + sentence, room - tokens(sentence)
+        if room <= 0 or (room < size // 2 and sentence.endswith("\n")):
+            found.append(run)
+            run, room = "", size
+    return [" ".join(piece.split()) for piece in (*found, run) if piece.strip()]
+
+
+def terms(text: str) -> list[str]:
+    """Its words. Chinese has no spaces, and every pair of characters serves as one."""
+    return [pair or word for pair, word in _TERM.findall(text.casefold())]
+
+
+def stems(text: str) -> set[str]:
+    """Its words without their endings, roughly, for telling whether two texts are about one thing."""
+    return {intern(_STEM.sub("", term)) for term in set(terms(text)) if len(term) > 2 or not term.isascii()}
+
+
+def passage_pattern(passage: str) -> str:
+    """Matches the passage with any spacing and either kind of quotation mark, which nobody copies faithfully."""
+    pattern = r"\s+".join(map(re.escape, passage.split()))
+    for marks in ("'‘’", '"“”'):
+        pattern = re.sub(f"[{marks}]", f"[{marks}]", pattern)
+    return pattern
+
+
 def quotes(text: str, quote: str) -> bool:
     """Whether the quote is really in the text. An ellipsis in it may stand for anything."""
-    pieces = [piece for part in _ELLIPSIS.split(quote) if (piece := letters(part))]
+    parts = list(filter(None, map(letters, _ELLIPSIS.split(quote))))
     whole = letters(text)
-    return bool(pieces) and all(piece in whole for piece in pieces)
+    return bool(parts) and all(part in whole for part in parts)
 
 
 def is_jammed(text: str) -> bool:
@@ -76,9 +114,9 @@ def is_jammed(text: str) -> bool:
 
 def is_looping(prose: str) -> bool:
     """Whether the prose is jammed, or a quarter of it repeats its own sentences. A refrain is far less."""
-    sentences = Counter(letters(sentence) for sentence in _SENTENCE.findall(prose))
-    total = sum(len(sentence) * count for sentence, count in sentences.items())
-    repeated = sum(len(sentence) * (count - 1) for sentence, count in sentences.items() if tokens(sentence) >= 5)
+    said = Counter(map(letters, sentences(prose)))
+    total = sum(len(sentence) * count for sentence, count in said.items())
+    repeated = sum(len(sentence) * (count - 1) for sentence, count in said.items() if tokens(sentence) >= 5)
     return is_jammed(prose) or repeated * 4 > total
 
 

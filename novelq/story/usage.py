@@ -11,6 +11,7 @@ Outcome = Literal[
     "cut",  # it reached the limit of tokens
     "missed",  # the answer can't be used
     "refused",  # asking again would not help
+    "oversize",  # the brief is more than the model takes
     "waiting",  # the provider is busy or failing
     "unreachable",
     "halted",  # no call can succeed until the author acts: a bad key, an unknown model, no credit

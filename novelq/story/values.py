@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 from typing import Annotated, Any
 
 from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
@@ -29,6 +30,12 @@ def digest(content: bytes | str) -> str:
 def printable(text: str) -> str:
     """Drop colour codes and control characters, which could drive a terminal. Newlines and tabs stay."""
     return _CONTROL.sub("", text)
+
+
+def tidy(text: str) -> str:
+    """The same words, however they were typed or saved."""
+    lines = (printable(line).replace("\xa0", " ").rstrip() for line in text.splitlines())
+    return unicodedata.normalize("NFC", re.sub(r"\n{3,}", "\n\n", "\n".join(lines)).strip())
 
 
 def one_line(text: str) -> str:

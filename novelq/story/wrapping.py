@@ -3,6 +3,7 @@
 import re
 
 from novelq.story.measures import is_spaced, letters
+from novelq.story.numerals import CHINESE_NUMBER, ENGLISH_NUMBER
 from novelq.story.values import printable
 
 _THOUGHT = "(?:think|thinking|reasoning)"
@@ -15,11 +16,10 @@ _LIST_ITEM = re.compile(r"(?:[-*•]|\d+[.)、])\s*\w|$")
 _PARAGRAPH_END = re.compile(r"(?<=[.!?…。！？'\"’”」』*])\n(?!\n)")
 _MARKS = " \t*_#>[]()（）【】—–-"
 _FRAME = re.compile(r"```\w*|</?(?:chapter|prose|draft|answer|text)>|[-*_=—\s]*", re.IGNORECASE)
-_NUMBER = r"(?:\d+|[ivxlc]+\b|(?:(?:one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|hundred|thousand|"
-_NUMBER += r"\w+teen|\w+ty)\b(?:[- ](?:and )?)?)+)"
+_NUMBER = rf"(?:\d+|[ivxlc]+\b|{ENGLISH_NUMBER})"
 _NUMBERED = re.compile(
     rf"(?:chapter|kapitel|cap[ií]tulo|chapitre|capitolo|hoofdstuk)\s*{_NUMBER}\s*(?:[:.,—–-]+\s*|$|(?<=\d )|(?<=\d)$)"
-    r"|第\s*[\d零〇一二两三四五六七八九十百千]+\s*[章回](?:[\s:：、.·—-]+|$)",
+    rf"|第\s*{CHINESE_NUMBER}\s*[章回](?:[\s:：、.·—-]+|$)",
     re.IGNORECASE,
 )
 # A line is talk only if it both sounds like an assistant and speaks of the work, so a narrator may say "Here is".

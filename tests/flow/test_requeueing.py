@@ -120,7 +120,7 @@ def test_accepting_commits_the_chapter_as_it_stands_and_no_other(desk, faults):
 
 def test_accepting_a_chapter_that_the_editor_has_not_objected_to_does_not_skip_its_check(desk):
     book = desk(chapters=9).run(hold=CHECKS)
-    assert (overrule(book, "chapter:1"), overrule(book, "chapter:2"), book.commit_ready) == (None, None, False)
+    assert (overrule(book, "chapter:1"), overrule(book, "chapter:2"), book.commit_ready) == (None, None, None)
     with pytest.raises(BadInput, match="nothing to overrule"):
         overrule(book, "chapter:9")
 

@@ -133,7 +133,7 @@ def test_a_wrong_key_halts_and_an_oversized_brief_is_refused(model):
     with simulated(key="another") as models:
         assert "rejected the key" in ask(models, brief(model)).reason
     with simulated(context=100) as models:
-        assert ask(models, brief(model)).outcome == "refused"
+        assert ask(models, brief(model)).outcome == "oversize"
 
 
 @on_both

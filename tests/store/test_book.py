@@ -106,7 +106,7 @@ def test_a_commit_that_is_retried_after_its_facts_were_written_enters_each_fact_
     book.book.set_pending(records[0].model_copy(update={"stage": stage}))
     book.reopen()
     book.run()
-    assert book.contents.ledgers(3) == before
+    assert book.contents.ledgers(3).timeline == before.timeline
     assert len(before.timeline) == sum(len(book.contents.version(n).facts.timeline) for n in (1, 2)) > 0
     assert (book.steps("chapter:2").count("commit"), len(list(book.book.path.glob("facts/*")))) == (1, 3)
 

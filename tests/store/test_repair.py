@@ -90,7 +90,7 @@ def test_a_damaged_pending_commit_is_set_aside_and_the_chapter_is_committed_from
 
 def test_a_book_from_a_newer_novelq_is_not_touched_even_by_repair(desk):
     book = desk().run()
-    (book.book.path / "meta/book.json").write_text('{"format": 2}')
+    (book.book.path / "meta/book.json").write_text('{"format": 99}')
     for name in ("book.lock", "run.json"):
         (book.book.path / "meta" / name).unlink()
     before = files_of(book.book.path)

@@ -88,7 +88,7 @@ def test_later_facts_leave_earlier_ledgers_as_they_were():
         thread = {"name": "The debt", "move": move, "note": "Owed."}
         return Facts(summary="Ada moves.", mood="Calm.", states=[state], threads=[thread], **empty)
 
-    first = Ledgers().after([facts("the tower", "opened")])
-    second = first.after([facts("the quay", "Closed")])
-    assert (first.states["ada"]["whereabouts"].value, list(first.threads)) == ("the tower", ["thedebt"])
-    assert (second.states["ada"]["whereabouts"].value, list(second.threads)) == ("the quay", [])
+    first = Ledgers().after([(1, facts("the tower", "opened"))])
+    second = first.after([(2, facts("the quay", "Closed"))])
+    assert (first.find("Ada").states["whereabouts"].value, list(first.threads)) == ("the tower", ["debt"])
+    assert (second.find("Ada").states["whereabouts"].value, list(second.threads)) == ("the quay", [])
