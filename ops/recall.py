@@ -69,9 +69,7 @@ def measure(seed: int, language: str, chapters: int, window: int, root: Path) ->
             for span in (range(51, 151), range(chapters - 99, chapters + 1), range(chapters + 1))
         )
         if early:
-            print(
-                f"{step:15} largest in 51-150 {early:6,}, in the last 100 {late:6,} ({late / early:.2f}x), in all {most:6,}"
-            )
+            print(f"{step:15} 51-150 {early:6,}, last 100 {late:6,} ({late / early:.2f}x), in all {most:6,}")
     lost = [fact for fact in story.planted if not all(found.get((fact, step)) for step in ("draft", "check"))]
     for step in ("draft", "check"):
         print(f"{step}: {sum(bool(found.get((fact, step))) for fact in story.planted)} of {len(story.planted)} facts")

@@ -81,7 +81,7 @@ def choose(choice: Choice, troubles: Sequence[Event], now: float) -> Choice | No
         failures = _failures(troubles, model)
         if not failures or failures[-1].retry_at <= now:
             same_provider = provider_of(model) == provider_of(choice.model)
-            return Choice(model=model, effort=choice.effort if same_provider else "default")
+            return Choice(model=model, effort=choice.effort if same_provider else "default", context=choice.context)
         if len(failures) == 1 and failures[0].retry_at < now + _HICCUP:
             break
     return None

@@ -67,7 +67,7 @@ class TextStep(ChapterStep):
 
     def focus(self) -> Sequence[str]:
         facts = said(self.version.facts) if self.version.read else ""
-        return [f"{said(self.entry)} {facts}", self.version.text]
+        return [said(self.entry), facts, self.version.text]
 
     def budget(self, of_draft: int) -> int:
         return super().budget(of_draft) + self.size

@@ -27,7 +27,7 @@ class Draft(ChapterStep):
         return [self.digest_of(self.scope, "plan"), *[str(words)] * (words != self.contents.spec.words)]
 
     def focus(self) -> Sequence[str]:
-        return [f"{said(self.entry)} {said(self.plan)}"]
+        return [f"{said(self.entry)} ; {said(self.plan)}"]
 
     def material(self) -> Mapping[str, object]:
         standing = self.contents.standing(self.chapter) if self.basis else None

@@ -7,7 +7,9 @@ from itertools import islice
 
 from novelq.errors import Damaged
 from novelq.steps import habits, promises, stage
+from novelq.steps.cues import Cue, cues_in
 from novelq.steps.packing import Memory, Note, pack
+from novelq.steps.passages import Passages
 from novelq.store.contents import Contents
 from novelq.store.scratchpad import Scratchpad
 from novelq.story.editing import ArcSummary, Review, Verdict, VolumeSummary
@@ -43,9 +45,18 @@ class Recall:
         return Scratchpad.before(self.contents, self.chapter)
 
     @cached_property
-    def _on_stage(self) -> list[Subject]:
+    def _cast(self) -> list[Subject]:
         cast = self.entry.cast if self.entry else [lead.name for lead in self.contents.foundation.cast]
-        return self.ledgers.mentioned("; ".join(cast), *self.focus)
+        return self.ledgers.mentioned("; ".join(cast))
+
+    @cached_property
+    def _on_stage(self) -> list[Subject]:
+        return self.ledgers.mentioned("; ".join(one.name for one in self._cast), *self.focus)
+
+    @cached_property
+    def _cues(self) -> list[Cue]:
+        events = " ; ".join(self.entry.events if self.entry else ())
+        return list(cues_in(f"{events} ; {self.focus[0]}", self.ledgers, self._cast))
 
     def summaries(self) -> Iterator[Note]:
         arcs = []
@@ -81,11 +92,14 @@ class Recall:
             yield Note(f"{moment.when}: {moment.what}", place=(-age,), about=f"Chapter {moment.chapter}{opened}")
 
     def stage(self) -> Iterator[Note]:
-        needed = self.ledgers.mentioned("; ".join(self.entry.cast)) if self.entry else []
-        return stage.records(self._on_stage, {one.key for one in needed}, " ".join(self.focus))
+        echoes = (cue for text in self.focus[1:] for cue in cues_in(text, self.ledgers, []))
+        needed = {one.key for one in self._cast} if self.entry else set()
+        return stage.records(self._on_stage, needed, self._cues, echoes)
 
     def passages(self) -> Iterator[Note]:
-        return stage.passages(self.contents.search, self._on_stage, self.focus[0], self.chapter)
+        return Passages(self.contents.search, self.ledgers, self.chapter).notes(
+            self._on_stage, self._cues, self.focus[0]
+        )
 
     def secrets(self) -> Iterator[Note]:
         intentions = self.contents.intentions(self.chapter)

@@ -28,7 +28,7 @@ def to_recheck(contents: Contents, chapter: int, old: Facts, new: Facts) -> list
         subject = ledgers.find(change.name)
         names = {
             change.name,
-            *((subject.name, *subject.aliases, *ledgers.names.parts_of(subject.key)) if subject else ()),
+            *((subject.name, *subject.aliases, *ledgers.names.parts_of(subject.name, subject.key)) if subject else ()),
         }
         return sorted({place.chapter for name in names for place in contents.search.naming(name, later)})
 

@@ -1,57 +1,59 @@
-"""What is recalled of the people, places and objects that a chapter names: their records, and passages about them."""
+"""What is recalled of the records of the people, places and objects that a chapter names."""
 
-from collections.abc import Iterator, Sequence, Set
-from itertools import islice
+from collections.abc import Iterable, Iterator, Sequence, Set
+from itertools import chain, islice
 
+from novelq.steps.cues import Cue
 from novelq.steps.packing import Note
-from novelq.store.search import Place, Search
 from novelq.story.measures import abridge, stems
 from novelq.story.subjects import Noted, Subject, by_turns
 
-_SUBJECTS = 30
-_NOTES = 40  # about each
+SUBJECTS = 30
+_NOTES = 30  # about each, besides what the cues bring
+_MATCHES = 12  # for each cue of the chapter's plans
+_ECHOES = 60  # for all the cues of its text
 _NOTE_TOKENS = 120
 _VITAL = 3  # notes about each of the chapter's cast that are never left out
 _ALIASES = 5
-_PASSAGES = 24
-_FRESH = 2  # chapters, within which the summaries and the last ending say enough
-_FAMILIAR = 30  # appearances, after which a name alone says nothing of what to look for
+
+_Entry = tuple[Subject, Noted]
 
 
-def records(on_stage: Sequence[Subject], needed: Set[str], focus: str) -> Iterator[Note]:
-    """By turns, so that a walk-on's few facts come before the tenth about a lead."""
-    cues, company = stems(focus), [one.key for one in on_stage]
-    given: set[Noted] = set()  # a tie or an event is in several records
+def records(
+    on_stage: Sequence[Subject], needed: Set[str], cues: Iterable[Cue], echoes: Iterable[Cue]
+) -> Iterator[Note]:
+    """By turns, so that a walk-on's few facts come before the tenth about a lead. `echoes` are the text's cues."""
+    ranks = {one.key: rank for rank, one in enumerate(on_stage[:SUBJECTS])}
+    given: set[tuple[int, str]] = set()  # one event is in several records
 
-    def record(rank: int, subject: Subject) -> Iterator[Note]:
-        must = subject.key in needed
-        yield Note(_identity(subject), must or bool(subject.died), (rank,), subject.name)
-        unsaid = (noted for noted in subject.recalled(cues, company) if noted not in given)
-        for index, noted in enumerate(islice(unsaid, _NOTES)):
-            given.add(noted)
-            text = abridge(f"{noted.aspect}: {noted.value}" if noted.aspect else noted.value, _NOTE_TOKENS)
-            yield Note(f"{text} [{noted.chapter}]", must and index < _VITAL, (rank, noted.chapter), subject.name)
+    def notes(entries: Iterable[_Entry], must: bool = False) -> Iterator[Note]:
+        for subject, noted in entries:
+            text = f"{noted.aspect}: {noted.value}" if noted.aspect else noted.value
+            if subject.key in ranks and (noted.chapter, text) not in given:
+                given.add((noted.chapter, text))
+                place = (ranks[subject.key], noted.chapter)
+                yield Note(f"{abridge(text, _NOTE_TOKENS)} [{noted.chapter}]", must, place, subject.name)
 
-    return iter(by_turns(record(rank, subject) for rank, subject in enumerate(on_stage[:_SUBJECTS])))
+    def standing(subject: Subject, most: int) -> Iterator[_Entry]:
+        return ((subject, noted) for noted in islice(subject.standing(ranks), most))
+
+    for rank, one in enumerate(on_stage[:SUBJECTS]):
+        yield Note(_identity(one), one.key in needed or bool(one.died), (rank,), one.name)
+        yield from notes(standing(one, _VITAL * (one.key in needed)), must=True)
+    steady = by_turns(standing(one, _NOTES) for one in on_stage[:SUBJECTS])
+    yield from notes(by_turns([steady, _matching(cues, _MATCHES), islice(_matching(echoes, 1), _ECHOES)]))
 
 
-def passages(search: Search, on_stage: Sequence[Subject], focus: str, chapter: int) -> Iterator[Note]:
-    """For what a record may have missed: where those who are coming back were named, and what matches the chapter."""
-    before = max(1, chapter - 1)  # the last chapter's own ending is in the brief
-    ranked = search.ranked(focus, before)
-    ranks = {place: rank for rank, place in enumerate(ranked)}
-
-    def about(subject: Subject) -> list[Place]:
-        names = (subject.name, *subject.aliases[:_ALIASES])
-        places = sorted({place for name in names for place in search.naming(name, range(1, before)) if place.passage})
-        best = sorted((place for place in places if place in ranks), key=ranks.__getitem__)
-        return list(dict.fromkeys(by_turns([best, places, places[::-1]])))
-
-    away = (one for one in on_stage[:_SUBJECTS] if one.last < chapter - _FRESH and one.appearances < _FAMILIAR)
-    named = by_turns(map(about, sorted(away, key=lambda one: one.last)))
-    for place in islice(dict.fromkeys(by_turns([named, ranked[:_PASSAGES]])), _PASSAGES):
-        if text := search.text(place):
-            yield Note(f"[{place.chapter}] {abridge(text, 2 * _NOTE_TOKENS)}", place=place)
+def _matching(cues: Iterable[Cue], most: int) -> Iterator[_Entry]:
+    """A cue's best match counts in full, and each further one for less."""
+    found = chain.from_iterable(
+        (
+            (score / (1 + place / 4), cue.subject, noted)
+            for place, (noted, score) in enumerate(cue.subject.touching(stems(" ".join(cue.words)), most))
+        )
+        for cue in cues
+    )
+    return iter({noted: (subject, noted) for _, subject, noted in sorted(found, key=lambda hit: -hit[0])}.values())
 
 
 def _identity(subject: Subject) -> str:

@@ -10,35 +10,37 @@ import zlib
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import islice
+from itertools import islice, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from novelq.store.history import History
 from novelq.store.version import Version
-from novelq.story.measures import letters, sentences, terms, tokens
+from novelq.story.measures import cuts, letters, sentences, terms, tokens
 from novelq.story.names import key_of
 from novelq.story.shape import chapter_of
+from novelq.story.subjects import COMMON, best_matches
 
 T = TypeVar("T")
 
 INDEX = "meta/search-1.sqlite"  # numbered, since a row means a passage only as one version of novelq cuts them
 _SCHEMA = """
     PRAGMA synchronous = OFF;
-    CREATE TABLE IF NOT EXISTS versions (id INTEGER PRIMARY KEY, mark TEXT UNIQUE);
+    CREATE TABLE IF NOT EXISTS versions (id INTEGER PRIMARY KEY, mark TEXT UNIQUE, cuts TEXT);
     CREATE TABLE IF NOT EXISTS sentences (hash INTEGER, version INTEGER, PRIMARY KEY (hash, version)) WITHOUT ROWID;
     CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(body, content = '', tokenize = 'porter unicode61');
 """
 _PLACES = 1024  # a passage's rowid is its version's id times this, plus its place in the chapter
-# A search uses only its rarest words, up to this many matches, and so takes no longer as the book grows.
-_COMMON, _MATCHES = 200, 1500
+_PASSAGE_TOKENS = 70
+_NEAR = 10  # words
+_MATCHES = 600  # A search uses only its rarest words, up to this many, and so takes no longer as the book grows.
 _MENTIONS = 40  # of a name, from each end of the book
 _DISTINCT = 8  # tokens. A shorter sentence may well be said twice.
 
 
 class Place(NamedTuple):
     chapter: int
-    passage: int
+    passage: int  # 0 is the chapter's summary
 
 
 class Search:
@@ -72,12 +74,26 @@ class Search:
             found: set[Place] = set()
             for order in ("ASC", "DESC"):
                 query = f"SELECT rowid FROM passages WHERE passages MATCH ? ORDER BY rowid {order}"
-                with closing(database.execute(query, [f'"{" ".join(phrase)}"'])) as rows:
+                with closing(database.execute(query, [phrase])) as rows:
                     found.update(islice(self._places(rows, chapters), _MENTIONS))
             return sorted(found)
 
-        phrase = terms(name)[-len(key_of(name).split()) :]  # without its article
-        return self._ask(look) if phrase else []
+        return self._ask(look) if (phrase := _phrase(name)) else []
+
+    def near(self, names: Iterable[str], words: Iterable[str], before: int, most: int) -> list[tuple[Place, float]]:
+        """The passages that have the most of these words beside one of the names."""
+
+        def having(database: sqlite3.Connection, word: str) -> list[Place]:
+            either = " OR ".join(f'NEAR({phrase} "{word}", {_NEAR})' for phrase in phrases)
+            rows = database.execute(f"SELECT rowid FROM passages WHERE passages MATCH ? LIMIT {COMMON}", [either])
+            return list(self._places(found, range(1, before))) if len(found := rows.fetchall()) < COMMON else []
+
+        phrases = list(filter(None, map(_phrase, names)))
+        return self._ask(lambda base: best_matches({w: having(base, w) for w in words}, most)) if phrases else []
+
+    def rare(self, text: str) -> dict[str, int]:
+        """For each of its words that is not common in the book, how many passages have it."""
+        return self._ask(lambda database: self._counts(database, text))
 
     def sharing_sentences(self, text: str, before: int) -> Counter[int]:
         """For each earlier chapter, about how many tokens of this text's sentences it has too."""
@@ -94,8 +110,16 @@ class Search:
         return self._ask(look)
 
     def text(self, place: Place) -> str:
-        version = self._version(place.chapter)
-        return "".join(version.passages[place.passage : place.passage + 1]) if version and version.read else ""
+        def look(database: sqlite3.Connection) -> str:
+            version = self._version(place.chapter)
+            rows = database.execute("SELECT cuts FROM versions WHERE id = ?", [self._ids.get(place.chapter)])
+            if not (version and (row := rows.fetchone())):
+                return ""
+            if not place.passage:
+                return version.facts.summary
+            return " ".join(version.text[slice(*json.loads(row[0])[place.passage - 1 : place.passage + 1])].split())
+
+        return self._ask(look)
 
     def _ask(self, look: Callable[[sqlite3.Connection], T]) -> T:
         """A damaged index is built again. One that can't be written is built in memory."""
@@ -135,12 +159,15 @@ class Search:
         self._seq += len(news)
         return database
 
-    def _rarest(self, database: sqlite3.Connection, text: str) -> Iterator[str]:
-        query = f"SELECT count(*) FROM (SELECT 1 FROM passages WHERE passages MATCH ? LIMIT {_COMMON})"
+    def _counts(self, database: sqlite3.Connection, text: str) -> dict[str, int]:
+        query = f"SELECT count(*) FROM (SELECT 1 FROM passages WHERE passages MATCH ? LIMIT {COMMON})"
         counts = {term: database.execute(query, [f'"{term}"']).fetchone()[0] for term in {*terms(text)} - self._common}
-        self._common.update(term for term, count in counts.items() if count == _COMMON)
+        self._common.update(term for term, count in counts.items() if count == COMMON)
+        return {term: count for term, count in counts.items() if 0 < count < COMMON}
+
+    def _rarest(self, database: sqlite3.Connection, text: str) -> Iterator[str]:
         room = _MATCHES
-        for count, term in sorted((count, term) for term, count in counts.items() if 0 < count < _COMMON):
+        for count, term in sorted((count, term) for term, count in self._counts(database, text).items()):
             if (room := room - count) >= 0:
                 yield term
 
@@ -151,12 +178,19 @@ class Search:
                 yield Place(chapter, row % _PLACES)
 
 
+def _phrase(name: str) -> str:
+    words = terms(name)[-len(key_of(name).split()) :]  # without its article
+    return f'"{" ".join(words)}"' if words else ""
+
+
 def _entered(database: sqlite3.Connection, version: Version) -> int:
     for (known,) in database.execute("SELECT id FROM versions WHERE mark = ?", [version.mark]).fetchall():
         return int(known)
-    passages = [" ".join(terms(passage)) for passage in version.passages[:_PLACES]]
+    text, edges = version.text, cuts(version.text, _PASSAGE_TOKENS)[:_PLACES]
+    passages = [" ".join(terms(part)) for part in (version.facts.summary, *(text[a:b] for a, b in pairwise(edges)))]
     with database:
-        new = database.execute("INSERT INTO versions (mark) VALUES (?)", [version.mark]).lastrowid or 0
+        row = [version.mark, json.dumps(edges, separators=(",", ":"))]
+        new = database.execute("INSERT INTO versions (mark, cuts) VALUES (?, ?)", row).lastrowid or 0
         database.executemany("INSERT INTO passages (rowid, body) VALUES (?, ?)", enumerate(passages, new * _PLACES))
         database.executemany("INSERT INTO sentences VALUES (?, ?)", ((one, new) for one in _fingerprints(version.text)))
     return new

@@ -8,10 +8,9 @@ from novelq.store.records import Checkpoint, Stored
 from novelq.story.chapter import Chapter
 from novelq.story.editing import Polished, Revised
 from novelq.story.facts import Facts
-from novelq.story.measures import ending, pieces
+from novelq.story.measures import ending
 from novelq.story.values import digest
 
-_PASSAGE_TOKENS = 70
 _SEAM_TOKENS = 550  # about 400 words. Part of a check's key.
 
 
@@ -58,11 +57,6 @@ class Version:
     def seam(self) -> str:
         """The ending that the next chapter is checked against."""
         return ending(self.text, _SEAM_TOKENS)
-
-    @cached_property
-    def passages(self) -> list[str]:
-        """What a search can find of it: its summary, then its prose."""
-        return [self.facts.summary, *pieces(self.text, _PASSAGE_TOKENS)]
 
     @cached_property
     def text_digest(self) -> str:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from novelq.story.facts import Alias, Facts, Thread
 from novelq.story.names import Names, key_of
 from novelq.story.plans import Disclosure, Lead
-from novelq.story.subjects import Noted, Subject, renew
+from novelq.story.subjects import Noted, Subject
 
 _NAMESAKES = 3  # of those who share a name, how many a bare mention of it brings to mind
 
@@ -72,16 +72,19 @@ class Ledgers:
             self._alias(alias, chapter)
         self._enter_people(chapter, facts)
         for state in facts.states:
-            noted = Noted(chapter, state.aspect, state.value)
-            renew(self._subject(state.subject, chapter).states, key_of(state.aspect), noted)
+            subject = self._subject(state.subject, chapter)
+            subject.renew(subject.states, key_of(state.aspect), Noted(chapter, state.aspect, state.value))
         for trait in facts.traits:
-            noted = Noted(chapter, trait.aspect, trait.value)
-            self._subject(trait.subject, chapter).traits[key_of(trait.aspect)] = noted
+            subject = self._subject(trait.subject, chapter)
+            subject.renew(subject.traits, key_of(trait.aspect), Noted(chapter, trait.aspect, trait.value))
+        for learned in facts.knowledge:
+            knower = self._person(learned.who, chapter)
+            knower.learn(Noted(chapter, "knows", learned.what))
+            self._spread(Noted(chapter, f"{knower.name} learned", learned.what), knower.key)
         day = facts.days.first if facts.days else None
         for happening in facts.timeline:
             self.timeline.append(Moment(chapter, day, happening.when, happening.what))
-            for key in {keys[0] for keys in self.names.mentions(happening.what) if len(keys) == 1}:
-                self._own(key).events += (Noted(chapter, "", happening.what),)
+            self._spread(Noted(chapter, "", happening.what))
         self.day = facts.days.last if facts.days else self.day
         for thread in facts.threads:
             self._move(thread, chapter)
@@ -98,12 +101,15 @@ class Ledgers:
         for fate in facts.fates:
             person = self._person(fate.name, chapter)
             person.died = (person.died or chapter) if fate.fate == "dead" else None
-        for learned in facts.knowledge:
-            self._person(learned.who, chapter).knowledge += (Noted(chapter, "knows", learned.what),)
         for tie in facts.relationships:
             one, other = self._person(tie.one, chapter), self._person(tie.other, chapter)
             noted = Noted(chapter, f"{one.name} and {other.name}", tie.standing)
-            one.ties[other.key] = other.ties[one.key] = noted
+            one.renew(one.ties, other.key, noted)
+            other.renew(other.ties, one.key, noted)
+
+    def _spread(self, noted: Noted, but: str = "") -> None:
+        for key in {keys[0] for keys in self.names.mentions(noted.value) if len(keys) == 1} - {but}:
+            self._own(key).figure_in(noted)
 
     def _move(self, thread: Thread, chapter: int) -> None:
         key = key_of(thread.name)

@@ -70,15 +70,15 @@ def sentences(text: str) -> list[str]:
     return [sentence for found in SENTENCE.findall(text) if (sentence := found.strip())]
 
 
-def pieces(text: str, size: int) -> list[str]:
-    """The text in runs of whole sentences, of about this many tokens."""
-    found, run, room = [], "", size
-    for sentence in SENTENCE.findall(text):
-        run, room = run + sentence, room - tokens(sentence)
-        if room <= 0 or (room < size // 2 and sentence.endswith("\n")):
-            found.append(run)
-            run, room = "", size
-    return [" ".join(piece.split()) for piece in (*found, run) if piece.strip()]
+def cuts(text: str, size: int) -> list[int]:
+    """Where to cut the text into runs of whole sentences, of about this many tokens. Both of its ends are given."""
+    found, room = [0], size
+    for sentence in SENTENCE.finditer(text):
+        room -= tokens(sentence[0])
+        if room <= 0 or (room < size // 2 and sentence[0].endswith("\n")):
+            found.append(sentence.end())
+            room = size
+    return found + [len(text)] * (found[-1] < len(text))
 
 
 def terms(text: str) -> list[str]:

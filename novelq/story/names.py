@@ -52,11 +52,9 @@ class Names:
             for spelling in [spelling for spelling, keys in table.items() if old in keys]:
                 table[spelling] = tuple(dict.fromkeys(new if key == old else key for key in table[spelling]))
 
-    def parts_of(self, key: str) -> list[str]:
+    def parts_of(self, name: str, key: str) -> list[str]:
         """Those that nobody else has."""
-        return [
-            part if part.isascii() else part.replace(" ", "") for part, keys in self.parts.items() if keys == (key,)
-        ]
+        return [part for part in _parts_of(name) if self.parts.get(key_of(part)) == (key,)]
 
     def resolve(self, name: str) -> str:
         """A part of a name means a person only if nobody shares it."""

@@ -1,12 +1,14 @@
 """All that is on record about one person, place or object."""
 
-from collections import Counter
-from collections.abc import Iterable, Set
+from collections import defaultdict
+from collections.abc import Iterable, Mapping, Sequence, Set
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import chain, zip_longest
+from heapq import nlargest
+from itertools import chain, islice, zip_longest
 from math import log
+from operator import itemgetter
 from typing import TypeVar
 
 from novelq.story.measures import stems
@@ -14,6 +16,7 @@ from novelq.story.measures import stems
 T = TypeVar("T")
 
 _LATEST = 4  # states that are given whatever the chapter is about
+COMMON = 200  # entries, past which a word says nothing of what to look for
 
 
 @dataclass(frozen=True, eq=False)
@@ -46,12 +49,32 @@ class Subject:
     states: dict[str, Noted] = field(default_factory=dict)
     ties: dict[str, Noted] = field(default_factory=dict)  # by the other's key
     knowledge: tuple[Noted, ...] = ()
-    events: tuple[Noted, ...] = ()
+    events: tuple[Noted, ...] = ()  # and whatever else names it
+    _by_stem: dict[str, tuple[Noted, ...]] = field(default_factory=dict)
 
     def copy(self) -> "Subject":
         other = copy(self)
         other.traits, other.states, other.ties = dict(self.traits), dict(self.states), dict(self.ties)
+        other._by_stem = dict(self._by_stem)
         return other
+
+    def renew(self, ledger: dict[str, Noted], key: str, noted: Noted) -> None:
+        """`ledger` is one of its own."""
+        if old := ledger.pop(key, None):
+            for stem in old.stems:
+                self._by_stem[stem] = tuple(other for other in self._by_stem[stem] if other is not old)
+        ledger[key] = self._index(noted)
+
+    def learn(self, noted: Noted) -> None:
+        self.knowledge += (self._index(noted),)
+
+    def figure_in(self, noted: Noted) -> None:
+        self.events += (self._index(noted),)
+
+    def _index(self, noted: Noted) -> Noted:
+        for stem in noted.stems:
+            self._by_stem[stem] = (*self._by_stem.get(stem, ()), noted)
+        return noted
 
     def appear(self, chapter: int) -> None:
         if chapter != self.last:
@@ -68,33 +91,34 @@ class Subject:
         for mine, theirs in ((self.traits, other.traits), (self.states, other.states), (self.ties, other.ties)):
             both = sorted([*theirs.items(), *mine.items()], key=lambda item: item[1].chapter)
             for aspect, noted in both:
-                renew(mine, aspect, noted)
+                self.renew(mine, aspect, noted)
+        for noted in other.knowledge + other.events:
+            self._index(noted)
         self.knowledge = tuple(sorted(self.knowledge + other.knowledge, key=lambda noted: noted.chapter))
         self.events = tuple(sorted(self.events + other.events, key=lambda noted: noted.chapter))
 
-    def recalled(self, cues: Set[str], company: Iterable[str]) -> Iterable[Noted]:
-        """Its record, the most useful first: by turns what the cues touch, how it stands now, and its traits."""
-        states = list(reversed(self.states.values()))
+    def touching(self, cues: Set[str], most: int) -> list[tuple[Noted, float]]:
+        return best_matches({stem: self._by_stem.get(stem, ()) for stem in sorted(cues)}, most)
+
+    def standing(self, company: Iterable[str]) -> Iterable[Noted]:
+        """Its record, whatever a chapter is about: how it stands now and its traits, and then the rest."""
+        states = reversed(self.states.values())
         ties = [self.ties[key] for key in company if key in self.ties]
-        current = by_turns([states[:_LATEST], ties, self.knowledge[:-4:-1]])
-        lasting = [*self.traits.values(), *states]
-        passing = [*self.knowledge, *self.events, *self.ties.values()]
-        first = by_turns([_touched(lasting, cues), current, self.traits.values(), _touched(passing, cues)])
-        return dict.fromkeys(chain(first, states, by_turns([self.knowledge[::-1], self.events[::-1]])))
+        current = by_turns([islice(states, _LATEST), ties, self.knowledge[:-4:-1]])
+        rest = by_turns([states, reversed(self.events), reversed(self.knowledge)])
+        return chain(by_turns([current, self.traits.values()]), rest)
 
 
-def _touched(record: list[Noted], cues: Set[str]) -> list[Noted]:
-    """What shares words with the cues. A word counts for more the less of the record has it."""
-    shared = {noted: words for noted in record if (words := [stem for stem in noted.stems if stem in cues])}
-    counts = Counter(chain.from_iterable(shared.values()))
-    weights = {stem: log(1 + len(record) / count) ** 2 for stem, count in counts.items()}
-    return sorted(shared, key=lambda noted: -sum(map(weights.__getitem__, shared[noted])) / len(noted.stems) ** 0.5)
+def best_matches(having: Mapping[str, Sequence[T]], most: int) -> list[tuple[T, float]]:
+    """`having` gives what has each word. A word counts for more the less has it, and of equals the latest wins."""
+    scores: defaultdict[T, float] = defaultdict(float)
+    for found in having.values():
+        if 0 < len(found) < COMMON:
+            weight = log(1 + COMMON / len(found))
+            for one in reversed(found):
+                scores[one] += weight
+    return nlargest(most, scores.items(), key=itemgetter(1))
 
 
 def by_turns(queues: Iterable[Iterable[T]]) -> Iterable[T]:
     return (item for turn in zip_longest(*queues) for item in turn if item is not None)
-
-
-def renew(ledger: dict[str, T], key: str, value: T) -> None:
-    ledger.pop(key, None)
-    ledger[key] = value

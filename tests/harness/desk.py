@@ -4,7 +4,7 @@ import json
 
 from rig import PREMISE
 
-from novelq.flow import operations, requeueing
+from novelq.flow import guidance, operations, requeueing
 from novelq.flow.gate import release
 from novelq.flow.guard import routed
 from novelq.flow.record import record
@@ -39,6 +39,34 @@ def revision(brief, find, replace, **facts):
     return json.dumps({"edits": [{"find": find, "replace": replace}], "facts": unchanged | facts})
 
 
+def facts(**sections):
+    """An answer to `facts` that has only these sections filled."""
+    empty = {name: [] for name in ("timeline", "states", "knowledge", "relationships", "threads", "new_cast")}
+    return lambda brief: json.dumps({"summary": "It goes on.", "mood": "Calm.", **empty, **sections})
+
+
+def state(subject, aspect, value):
+    return {"subject": subject, "aspect": aspect, "value": value}
+
+
+def thread(name, move):
+    return {"name": name, "move": move, "note": "It is owed."}
+
+
+def opening_with(sentence):
+    return lambda brief: f"{sentence}\n\n{reply(brief)}"
+
+
+def entries(change):
+    """The simulator's outline, with `change(number)` put over each entry."""
+
+    def respond(brief):
+        outline = json.loads(reply(brief))
+        return json.dumps(outline | {"chapters": [entry | change(entry["number"]) for entry in outline["chapters"]]})
+
+    return respond
+
+
 def script(faults):
     """Answers from {label: how}, where how is a simulator's fault, a function of the brief, or a list of those."""
     left = {label: list(how) if isinstance(how, list) else how for label, how in faults.items()}
@@ -62,11 +90,25 @@ class Desk:
         self.commit_ready = False
 
     @classmethod
-    def new(cls, root, *, name="tide", chapters=3, window=4, words=120, language="en", until=None, settings=None):
+    def new(
+        cls,
+        root,
+        *,
+        name="tide",
+        chapters=3,
+        window=4,
+        words=120,
+        language="en",
+        until=None,
+        settings=None,
+        given=None,
+        **run,
+    ):
         spec = Spec(id=name, premise=PREMISE, language=language, chapters=chapters, words=words, rehearsal=False)
         models = (settings or Settings()).choices({})
-        run = Run(driver="embedded", name=name, window=window, until=until, models=models)
-        desk = cls(Library(root), Library(root).create(name, spec, run))
+        run = Run(driver="embedded", name=name, window=window, until=until, models=models, **run)
+        book = Library(root).create(name, spec, run, given and (lambda book: guidance.take_in(book, given)))
+        desk = cls(Library(root), book)
         desk.turn()
         return desk
 
