@@ -15,6 +15,7 @@ _LONGEST = 24  # words of one sentence
 class Cue(NamedTuple):
     subject: Subject
     words: tuple[str, ...]  # what is said with its name
+    named: bool  # or else the sentence may be about something that has no record
 
 
 def cues_in(text: str, ledgers: Ledgers, cast: Sequence[Subject]) -> Iterator[Cue]:
@@ -27,7 +28,7 @@ def cues_in(text: str, ledgers: Ledgers, cast: Sequence[Subject]) -> Iterator[Cu
         for subject in (named or cast)[:_NAMED] if words else ():
             if (subject.key, words) not in seen:
                 seen.add((subject.key, words))
-                yield Cue(subject, words[:_LONGEST])
+                yield Cue(subject, words[:_LONGEST], bool(named))
 
 
 def _says_something(word: str) -> bool:

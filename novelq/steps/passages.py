@@ -1,27 +1,23 @@
 """What is recalled of the book's own words, for whatever the records may have missed."""
 
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
+from math import log
 
 from novelq.steps.cues import Cue
 from novelq.steps.packing import Note
 from novelq.store.search import Place, Search
 from novelq.story.ledgers import Ledgers
-from novelq.story.measures import abridge, sentences, terms
+from novelq.story.measures import abridge, terms
 from novelq.story.subjects import COMMON, Subject, by_turns
 
 _NOTES = 90
-_CUES = 24
-_MATCHES = 3  # for each cue
-_RANKED = 6
-_RETURNING = 8
-_FAMILIAR = 30  # appearances, after which a name alone says nothing of what to look for
+_CUES = 14
+_MATCHES = 12  # for each cue
+_RANKED = 10
+_RETURNING = 16
 _SPELLINGS = 5
 _TOKENS = 200
-_GOES_ON = re.compile(r"\W*(?:(?:he|she|it|they|his|her|its|their)\b|[他她它])", re.IGNORECASE)
-
-_Found = tuple[Place, str]
 
 
 class Passages:
@@ -32,48 +28,38 @@ class Passages:
 
     def notes(self, on_stage: Sequence[Subject], cues: Iterable[Cue], focus: str) -> Iterator[Note]:
         """By turns: what the cues ask after, what was said of each minor figure, and what is like the whole chapter."""
-        minor = [one for one in on_stage if one.appearances < _FAMILIAR and not one.is_lead][:_RETURNING]
-        ranked = ((place, self._search.text(place)) for place in self._search.ranked(focus, self._before)[:_RANKED])
-        found = by_turns([self._cued(cues), by_turns(map(self._about, minor)), ranked])
-        for place, text in islice(dict.fromkeys(found), _NOTES):
-            if text:
-                yield Note(abridge(text, _TOKENS), place=place, about=f"[{place.chapter}]")
+        minor = [one for one in on_stage if not one.is_familiar][:_RETURNING]
+        places = [
+            self._cued(cues),
+            by_turns(map(self._about, minor)),
+            self._search.ranked(focus, self._before, _RANKED),
+        ]
+        wanted = list(islice(dict.fromkeys(by_turns(places)), _NOTES))
+        texts = self._search.texts(wanted)
+        return (Note(abridge(texts[at], _TOKENS), place=at, about=f"[{at.chapter}]") for at in wanted if texts.get(at))
 
-    def _cued(self, cues: Iterable[Cue]) -> Iterator[_Found]:
-        hits = [
-            (score / (1 + rank / 2), place, cue)
+    def _cued(self, cues: Iterable[Cue]) -> list[Place]:
+        questions = dict.fromkeys(
+            (names, cue.words)
             for cue in islice(cues, _CUES)
-            for rank, (place, score) in enumerate(
-                self._search.near(self._names(cue.subject), cue.words, self._before, _MATCHES)
-            )
+            for names in (self._names(cue.subject), *[()] * (not cue.named))
+        )
+        hits = [
+            (score / (1 + rank / 12), place)
+            for names, words in questions
+            for rank, (place, score) in enumerate(self._search.saying(names, words, self._before, _MATCHES))
         ]
-        for _, place, cue in sorted(hits, key=lambda hit: -hit[0]):
-            yield place, " … ".join(self._naming(place, cue.subject, cue.words))
+        return [place for _, place in sorted(hits, reverse=True)]
 
-    def _about(self, subject: Subject) -> list[_Found]:
+    def _about(self, subject: Subject) -> list[Place]:
         """A sentence is likelier to hold a fact the rarer its words are."""
-        names, chapters = self._names(subject), range(1, self._before)
-        places = sorted({place for name in names for place in self._search.naming(name, chapters) if place.passage})
-        found = [(place, text) for place in places for text in self._naming(place, subject)]
-        rare = self._search.rare(" ".join(text for _, text in found))
-        for term in terms(" ".join((subject.name, *subject.aliases))):
-            rare.pop(term, None)
-        return sorted(found, key=lambda one: -sum(1 - rare.get(term, COMMON) / COMMON for term in set(terms(one[1]))))
+        places = self._search.naming(self._names(subject), range(1, self._before))
+        own = set(terms(" ".join((subject.name, *subject.aliases))))
+        texts = self._search.texts(place for place in places if place.passage)
+        words = {place: set(terms(text)) - own for place, text in texts.items()}
+        counts = self._search.counts(set().union(*words.values()))
+        return sorted(words, key=lambda place: -sum(log(COMMON / max(counts[word], 1)) for word in words[place]))
 
-    def _naming(self, place: Place, subject: Subject, words: Sequence[str] = ()) -> Iterator[str]:
-        """The sentences that have its name, each with those that seem to go on about it."""
-        names = [" ".join(terms(name)).removeprefix("the ") for name in self._names(subject)]
-        run: list[str] = []
-        for sentence in (*sentences(self._search.text(place)), ""):
-            said = f" {' '.join(terms(sentence))} "
-            named = any(f" {name} " in said for name in names)
-            if run and (named or not (_GOES_ON.match(sentence) or any(f" {word} " in said for word in words))):
-                yield " ".join(run)
-                run = []
-            run += [sentence] * (named or bool(run) or any(f" {word} " in said for word in words))
-
-    def _names(self, subject: Subject) -> list[str]:
-        return [
-            *(self._ledgers.names.parts_of(subject.name, subject.key) or [subject.name]),
-            *subject.aliases[-_SPELLINGS:],
-        ]
+    def _names(self, subject: Subject) -> tuple[str, ...]:
+        parts = self._ledgers.names.parts_of(subject.name, subject.key)
+        return (*(parts or [subject.name]), *subject.aliases[-_SPELLINGS:])

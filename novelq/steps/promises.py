@@ -16,6 +16,7 @@ _SECRETS = 40
 _THREADS = 60
 _COMPANY = 8  # of those on stage, how many are named as not knowing
 _NOTE_TOKENS = 90
+_SECRET_TOKENS = 500
 
 
 def secrets(
@@ -59,7 +60,7 @@ def _told(ledgers: Ledgers, disclosures: Sequence[Disclosure], already: Iterable
 def _secret_line(secret: Secret, knowing: list[str], ignorant: list[str], now: list[str]) -> str:
     parts = (("Known to", knowing), ("NOT known to", ignorant), ("This chapter lets it out to", now))
     marks = " ".join(f"{label}: {', '.join(names)}." for label, names in parts if names)
-    return f"{secret.name}: {abridge(secret.truth, 2 * _NOTE_TOKENS)} {marks}"
+    return f"{secret.name}: {abridge(secret.truth, _SECRET_TOKENS)} {marks}"
 
 
 def _thread_line(strand: Strand, due: int | None, chapter: int) -> str:

@@ -30,7 +30,7 @@ def to_recheck(contents: Contents, chapter: int, old: Facts, new: Facts) -> list
             change.name,
             *((subject.name, *subject.aliases, *ledgers.names.parts_of(subject.name, subject.key)) if subject else ()),
         }
-        return sorted({place.chapter for name in names for place in contents.search.naming(name, later)})
+        return sorted({place.chapter for place in contents.search.naming(sorted(names), later)})
 
     changed = {change.name: change for change in reversed(changes(old, new))}
     found = list(dict.fromkeys(by_turns(map(naming, reversed(changed.values())))))[:MOST_RECHECKS]

@@ -10,7 +10,7 @@ from novelq.story.subjects import Noted, Subject, by_turns
 
 SUBJECTS = 30
 _NOTES = 30  # about each, besides what the cues bring
-_MATCHES = 12  # for each cue of the chapter's plans
+_MATCHES = 20  # for each cue of the chapter's plans
 _ECHOES = 60  # for all the cues of its text
 _NOTE_TOKENS = 120
 _VITAL = 3  # notes about each of the chapter's cast that are never left out
@@ -40,15 +40,19 @@ def records(
     for rank, one in enumerate(on_stage[:SUBJECTS]):
         yield Note(_identity(one), one.key in needed or bool(one.died), (rank,), one.name)
         yield from notes(standing(one, _VITAL * (one.key in needed)), must=True)
-    steady = by_turns(standing(one, _NOTES) for one in on_stage[:SUBJECTS])
-    yield from notes(by_turns([steady, _matching(cues, _MATCHES), islice(_matching(echoes, 1), _ECHOES)]))
+    minor, major = (
+        by_turns(standing(one, _NOTES) for one in on_stage[:SUBJECTS] if one.is_familiar == familiar)
+        for familiar in (False, True)
+    )
+    asked, echoed = _matching(cues, _MATCHES), islice(_matching(echoes, 1), _ECHOES)
+    yield from notes(by_turns([minor, asked, major, asked, minor, asked, echoed, asked]))
 
 
 def _matching(cues: Iterable[Cue], most: int) -> Iterator[_Entry]:
     """A cue's best match counts in full, and each further one for less."""
     found = chain.from_iterable(
         (
-            (score / (1 + place / 4), cue.subject, noted)
+            (score / (1 + place / 20), cue.subject, noted)
             for place, (noted, score) in enumerate(cue.subject.touching(stems(" ".join(cue.words)), most))
         )
         for cue in cues
@@ -59,6 +63,8 @@ def _matching(cues: Iterable[Cue], most: int) -> Iterator[_Entry]:
 def _identity(subject: Subject) -> str:
     aliases = f" (also {', '.join(subject.aliases[-_ALIASES:])})" if subject.aliases else ""
     died = f" DEAD since chapter {subject.died}." if subject.died else ""
-    role = "" if subject.is_lead else subject.role  # the book's description has the leads
+    role = (
+        "Has not yet appeared." * (not subject.last) if subject.is_lead else subject.role
+    )  # the book's description has the leads
     speech = f" Talks: {subject.speech}" if subject.speech and not subject.died else ""
     return abridge(f"{subject.name}{aliases}.{died} {role}{speech}".strip(), _NOTE_TOKENS)

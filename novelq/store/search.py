@@ -7,10 +7,11 @@ import json
 import sqlite3
 import weakref
 import zlib
-from collections import Counter
+from array import array
+from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import islice, pairwise
+from itertools import groupby, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -26,13 +27,12 @@ T = TypeVar("T")
 INDEX = "meta/search-1.sqlite"  # numbered, since a row means a passage only as one version of novelq cuts them
 _SCHEMA = """
     PRAGMA synchronous = OFF;
-    CREATE TABLE IF NOT EXISTS versions (id INTEGER PRIMARY KEY, mark TEXT UNIQUE, cuts TEXT);
+    CREATE TABLE IF NOT EXISTS versions (id INTEGER PRIMARY KEY, mark TEXT UNIQUE, cuts BLOB);
     CREATE TABLE IF NOT EXISTS sentences (hash INTEGER, version INTEGER, PRIMARY KEY (hash, version)) WITHOUT ROWID;
     CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(body, content = '', tokenize = 'porter unicode61');
 """
-_PLACES = 1024  # a passage's rowid is its version's id times this, plus its place in the chapter
-_PASSAGE_TOKENS = 70
-_NEAR = 10  # words
+_PLACES = 4096  # a passage's rowid is its version's id times this, plus its place in the chapter
+_REMEMBERED = 12_000  # queries
 _MATCHES = 600  # A search uses only its rarest words, up to this many, and so takes no longer as the book grows.
 _MENTIONS = 40  # of a name, from each end of the book
 _DISTINCT = 8  # tokens. A shorter sentence may well be said twice.
@@ -54,46 +54,48 @@ class Search:
         self._seq = 0
         self._ids: dict[int, int] = {}  # by chapter
         self._chapters: dict[int, int] = {}  # by id
-        self._common: set[str] = set()
+        self._newest = 0  # the rowid past the last that this reader knows of
+        self._matches: OrderedDict[str, tuple[array[int], int]] = OrderedDict()
 
-    def ranked(self, about: str, before: int) -> list[Place]:
+    def ranked(self, about: str, before: int, most: int) -> list[Place]:
         """The passages that share rare words with this text, the best first, by BM25."""
 
         def look(database: sqlite3.Connection) -> list[Place]:
             if not (words := " OR ".join(f'"{term}"' for term in self._rarest(database, about))):
                 return []
             rows = database.execute("SELECT rowid FROM passages WHERE passages MATCH ? ORDER BY rank", [words])
-            return list(self._places(rows, range(1, before)))
+            return list(islice(self._places((row for (row,) in rows), range(1, before)), most))
 
         return self._ask(look)
 
-    def naming(self, name: str, chapters: range) -> list[Place]:
-        """The first and the last passages in these chapters that have this name, in order."""
+    def naming(self, names: Iterable[str], chapters: range) -> list[Place]:
+        """The first and the last passages in these chapters that have one of the names, in order."""
 
         def look(database: sqlite3.Connection) -> list[Place]:
             found: set[Place] = set()
             for order in ("ASC", "DESC"):
                 query = f"SELECT rowid FROM passages WHERE passages MATCH ? ORDER BY rowid {order}"
-                with closing(database.execute(query, [phrase])) as rows:
-                    found.update(islice(self._places(rows, chapters), _MENTIONS))
+                with closing(database.execute(query, [either])) as rows:
+                    found.update(islice(self._places((row for (row,) in rows), chapters), _MENTIONS))
             return sorted(found)
 
-        return self._ask(look) if (phrase := _phrase(name)) else []
+        return self._ask(look) if (either := _any_of(names)) else []
 
-    def near(self, names: Iterable[str], words: Iterable[str], before: int, most: int) -> list[tuple[Place, float]]:
-        """The passages that have the most of these words beside one of the names."""
+    def saying(self, names: Iterable[str], words: Sequence[str], before: int, most: int) -> list[tuple[Place, float]]:
+        """The passages that have one of the names and the most of the words. With no name, the most pairs of them."""
 
-        def having(database: sqlite3.Connection, word: str) -> list[Place]:
-            either = " OR ".join(f'NEAR({phrase} "{word}", {_NEAR})' for phrase in phrases)
-            rows = database.execute(f"SELECT rowid FROM passages WHERE passages MATCH ? LIMIT {COMMON}", [either])
-            return list(self._places(found, range(1, before))) if len(found := rows.fetchall()) < COMMON else []
+        def look(database: sqlite3.Connection) -> list[tuple[Place, float]]:
+            best = best_matches({query: self._having(database, query, prose=True) for query in queries}, most + 4)
+            return [(place, score) for row, score in best for place in self._places([row], range(1, before))][:most]
 
-        phrases = list(filter(None, map(_phrase, names)))
-        return self._ask(lambda base: best_matches({w: having(base, w) for w in words}, most)) if phrases else []
+        either = _any_of(names)
+        pairs = [(f"({either})", word) for word in words] if either else [(f'"{a}"', b) for a, b in pairwise(words)]
+        queries = [f'{first} AND "{word}"' for first, word in pairs]
+        return self._ask(look)
 
-    def rare(self, text: str) -> dict[str, int]:
-        """For each of its words that is not common in the book, how many passages have it."""
-        return self._ask(lambda database: self._counts(database, text))
+    def counts(self, words: Iterable[str]) -> dict[str, int]:
+        """How many passages have each word, up to the number at which it is common."""
+        return self._ask(lambda database: {word: len(self._having(database, f'"{word}"')) for word in words})
 
     def sharing_sentences(self, text: str, before: int) -> Counter[int]:
         """For each earlier chapter, about how many tokens of this text's sentences it has too."""
@@ -109,16 +111,21 @@ class Search:
         sizes = _fingerprints(text)
         return self._ask(look)
 
-    def text(self, place: Place) -> str:
-        def look(database: sqlite3.Connection) -> str:
-            version = self._version(place.chapter)
-            rows = database.execute("SELECT cuts FROM versions WHERE id = ?", [self._ids.get(place.chapter)])
-            if not (version and (row := rows.fetchone())):
-                return ""
-            if not place.passage:
-                return version.facts.summary
-            return " ".join(version.text[slice(*json.loads(row[0])[place.passage - 1 : place.passage + 1])].split())
+    def texts(self, places: Iterable[Place]) -> dict[Place, str]:
+        def look(database: sqlite3.Connection) -> dict[Place, str]:
+            found = {}
+            for chapter, group in groupby(wanted, lambda place: place.chapter):
+                version = self._version(chapter)
+                row = database.execute("SELECT cuts FROM versions WHERE id = ?", [self._ids.get(chapter)]).fetchone()
+                if version and row:
+                    edges = array("I", row[0])
+                    for place in group:
+                        cut = edges[place.passage - 1 : place.passage + 1]
+                        text = version.text[slice(*cut)] if place.passage else version.facts.summary
+                        found[place] = " ".join(text.split())
+            return found
 
+        wanted = sorted(places)
         return self._ask(look)
 
     def _ask(self, look: Callable[[sqlite3.Connection], T]) -> T:
@@ -139,6 +146,7 @@ class Search:
         self._database = database = sqlite3.connect(path, timeout=1, check_same_thread=False)
         weakref.finalize(self, database.close)
         self._seq, self._ids, self._chapters = 0, {}, {}
+        self._newest, self._matches = 0, OrderedDict()
         database.executescript(_SCHEMA)
         return database
 
@@ -156,40 +164,48 @@ class Search:
             if (version := self._version(chapter)) and version.read:
                 self._ids[chapter] = _entered(database, version)
                 self._chapters[self._ids[chapter]] = chapter
+                self._newest = max(self._newest, (self._ids[chapter] + 1) * _PLACES)
         self._seq += len(news)
         return database
 
-    def _counts(self, database: sqlite3.Connection, text: str) -> dict[str, int]:
-        query = f"SELECT count(*) FROM (SELECT 1 FROM passages WHERE passages MATCH ? LIMIT {COMMON})"
-        counts = {term: database.execute(query, [f'"{term}"']).fetchone()[0] for term in {*terms(text)} - self._common}
-        self._common.update(term for term, count in counts.items() if count == COMMON)
-        return {term: count for term, count in counts.items() if 0 < count < COMMON}
+    def _having(self, database: sqlite3.Connection, query: str, *, prose: bool = False) -> Sequence[int]:
+        """The rows that match, until they are common. Rows are only added, so only the new ones are looked through."""
+        rows, seen = self._matches.pop(query, (array("q"), 0))
+        if seen < self._newest and len(rows) < COMMON:
+            statement = "SELECT rowid FROM passages WHERE passages MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?"
+            rows.extend(
+                row for (row,) in database.execute(statement, [query, seen, self._newest - 1, COMMON - len(rows)])
+            )
+        self._matches[query] = (rows, self._newest)
+        if len(self._matches) > _REMEMBERED:
+            self._matches.popitem(last=False)
+        return [row for row in rows if row % _PLACES] if prose and len(rows) < COMMON else rows
 
     def _rarest(self, database: sqlite3.Connection, text: str) -> Iterator[str]:
         room = _MATCHES
-        for count, term in sorted((count, term) for term, count in self._counts(database, text).items()):
-            if (room := room - count) >= 0:
+        for count, term in sorted((len(self._having(database, f'"{term}"')), term) for term in {*terms(text)}):
+            if 0 < count < COMMON and (room := room - count) >= 0:
                 yield term
 
-    def _places(self, rows: Iterable[Sequence[int]], chapters: range) -> Iterator[Place]:
+    def _places(self, rows: Iterable[int], chapters: range) -> Iterator[Place]:
         """Without those of versions that have been replaced."""
-        for (row,) in rows:
+        for row in rows:
             if (chapter := self._chapters.get(row // _PLACES, 0)) in chapters:
                 yield Place(chapter, row % _PLACES)
 
 
-def _phrase(name: str) -> str:
-    words = terms(name)[-len(key_of(name).split()) :]  # without its article
-    return f'"{" ".join(words)}"' if words else ""
+def _any_of(names: Iterable[str]) -> str:
+    phrases = (terms(name)[-len(key_of(name).split()) :] for name in names)  # without their articles
+    return " OR ".join(f'"{" ".join(words)}"' for words in phrases if words)
 
 
 def _entered(database: sqlite3.Connection, version: Version) -> int:
     for (known,) in database.execute("SELECT id FROM versions WHERE mark = ?", [version.mark]).fetchall():
         return int(known)
-    text, edges = version.text, cuts(version.text, _PASSAGE_TOKENS)[:_PLACES]
+    text, edges = version.text, cuts(version.text)[:_PLACES]
     passages = [" ".join(terms(part)) for part in (version.facts.summary, *(text[a:b] for a, b in pairwise(edges)))]
     with database:
-        row = [version.mark, json.dumps(edges, separators=(",", ":"))]
+        row = [version.mark, array("I", edges).tobytes()]
         new = database.execute("INSERT INTO versions (mark, cuts) VALUES (?, ?)", row).lastrowid or 0
         database.executemany("INSERT INTO passages (rowid, body) VALUES (?, ?)", enumerate(passages, new * _PLACES))
         database.executemany("INSERT INTO sentences VALUES (?, ?)", ((one, new) for one in _fingerprints(version.text)))

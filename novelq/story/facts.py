@@ -16,9 +16,8 @@ class State(Value):
     subject: Line
     """A person, place or object, by its full name."""
     aspect: Line
-    """A word or two, such as whereabouts, health, carries, rank or money."""
+    """A word or two, such as whereabouts, health, carries, money, eyes or birthplace."""
     value: Line
-    """As it stands when the chapter ends."""
 
 
 class Knowledge(Value):

@@ -84,7 +84,7 @@ class Ledgers:
         day = facts.days.first if facts.days else None
         for happening in facts.timeline:
             self.timeline.append(Moment(chapter, day, happening.when, happening.what))
-            self._spread(Noted(chapter, "", happening.what))
+            self._spread(Noted(chapter, "", happening.what, lasts=False))
         self.day = facts.days.last if facts.days else self.day
         for thread in facts.threads:
             self._move(thread, chapter)

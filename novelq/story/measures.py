@@ -10,9 +10,12 @@ from novelq.story.language import HAN
 
 SENTENCE = re.compile(r"[^.!?。！？\n]*(?:[.!?。！？]+[\"'’”」』*]*|$)\s*", re.MULTILINE)
 _TERM = re.compile(rf"(?=([{HAN}]{{2}}))|([^\W_{HAN}]+)")
+_HAN = re.compile(rf"[{HAN}]")
 _STEM = re.compile(r"(?<=\w{3})(?:ing|ed|e?s|e|ly)$")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_GOES_ON = re.compile(rf"\W*(?:(?:[a-z]+ ){{0,4}}(?:he|she|it|they|his|her|its|their)\b|[{HAN}]{{0,4}}[他她它])", re.I)
+_SLIGHT, _PASSAGE = 8, 70  # tokens
 _ELLIPSIS = re.compile(r"…+|\.{3,}")
 _NOT_PROSE = re.compile(r"""^\s*(?:#|[*•] |\d+[.)] |[{}]|"\w+":|<\/?\w+>).*""", re.MULTILINE)
 
@@ -70,15 +73,15 @@ def sentences(text: str) -> list[str]:
     return [sentence for found in SENTENCE.findall(text) if (sentence := found.strip())]
 
 
-def cuts(text: str, size: int) -> list[int]:
-    """Where to cut the text into runs of whole sentences, of about this many tokens. Both of its ends are given."""
-    found, room = [0], size
-    for sentence in SENTENCE.finditer(text):
-        room -= tokens(sentence[0])
-        if room <= 0 or (room < size // 2 and sentence[0].endswith("\n")):
-            found.append(sentence.end())
-            room = size
-    return found + [len(text)] * (found[-1] < len(text))
+def cuts(text: str) -> list[int]:
+    """Where to cut the text into passages: a sentence, with those that seem to go on about it. Both ends are given."""
+    found = [0]
+    for start in (sentence.start() for sentence in SENTENCE.finditer(text)):
+        size = tokens(text[found[-1] : start])
+        goes_on = size < _SLIGHT or (text[start - 1] != "\n" and _GOES_ON.match(text, start))
+        if start < len(text) and (size >= _PASSAGE or not goes_on):
+            found.append(start)
+    return [*found, len(text)]
 
 
 def terms(text: str) -> list[str]:
@@ -88,7 +91,8 @@ def terms(text: str) -> list[str]:
 
 def stems(text: str) -> set[str]:
     """Its words without their endings, roughly, for telling whether two texts are about one thing."""
-    return {intern(_STEM.sub("", term)) for term in set(terms(text)) if len(term) > 2 or not term.isascii()}
+    words = {*terms(text), *_HAN.findall(text)}  # one character is often a word
+    return {intern(_STEM.sub("", word)) for word in words if len(word) > 2 or not word.isascii()}
 
 
 def passage_pattern(passage: str) -> str:

@@ -17,7 +17,9 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _HAN_NAME = re.compile(rf"[{HAN}]{{3,4}}")
-_HAN_TITLE = re.compile("掌柜|婆婆|先生|夫人|师[父傅兄姐弟妹]|长老|大人|公子|姑娘|将军|老[板爷]|小姐|[爷奶叔娘]$")
+_HAN_TITLE = re.compile(
+    "掌柜|婆婆|先生|夫人|师[父傅兄姐弟妹]|长老|大人|公子|姑娘|将军|老[板爷]|小姐|[爷奶叔]$|[大二三婶姨干]娘"
+)
 
 Keys = tuple[str, ...]
 

@@ -42,7 +42,7 @@ class Secret(Value):
     """A few words that don't give it away."""
     truth: Line
     known_to: list[Line]
-    """The names of those who know it from the start."""
+    """Everyone who knows it from the start, lead or not, and whomever it is about if they know."""
 
 
 class Disclosure(Value):

@@ -16,6 +16,8 @@ from novelq.story.measures import stems
 T = TypeVar("T")
 
 _LATEST = 4  # states that are given whatever the chapter is about
+_FAMILIAR = 30  # appearances
+_ANSWERED = 0.93
 COMMON = 200  # entries, past which a word says nothing of what to look for
 
 
@@ -24,6 +26,7 @@ class Noted:
     chapter: int
     aspect: str  # empty for something that happened
     value: str
+    lasts: bool = True
 
     @cached_property
     def stems(self) -> tuple[str, ...]:
@@ -51,6 +54,11 @@ class Subject:
     knowledge: tuple[Noted, ...] = ()
     events: tuple[Noted, ...] = ()  # and whatever else names it
     _by_stem: dict[str, tuple[Noted, ...]] = field(default_factory=dict)
+
+    @property
+    def is_familiar(self) -> bool:
+        """Whether there is so much of it that its name alone says nothing of what to look for."""
+        return self.is_lead or self.appearances >= _FAMILIAR
 
     def copy(self) -> "Subject":
         other = copy(self)
@@ -98,7 +106,9 @@ class Subject:
         self.events = tuple(sorted(self.events + other.events, key=lambda noted: noted.chapter))
 
     def touching(self, cues: Set[str], most: int) -> list[tuple[Noted, float]]:
-        return best_matches({stem: self._by_stem.get(stem, ()) for stem in sorted(cues)}, most)
+        """What lasts counts double, since that is what a chapter can get wrong."""
+        found = best_matches({stem: self._by_stem.get(stem, ()) for stem in sorted(cues)}, 2 * most)
+        return nlargest(most, ((noted, score * (1 + noted.lasts)) for noted, score in found), key=itemgetter(1))
 
     def standing(self, company: Iterable[str]) -> Iterable[Noted]:
         """Its record, whatever a chapter is about: how it stands now and its traits, and then the rest."""
@@ -110,14 +120,24 @@ class Subject:
 
 
 def best_matches(having: Mapping[str, Sequence[T]], most: int) -> list[tuple[T, float]]:
-    """`having` gives what has each word. A word counts for more the less has it, and of equals the latest wins."""
-    scores: defaultdict[T, float] = defaultdict(float)
-    for found in having.values():
-        if 0 < len(found) < COMMON:
-            weight = log(1 + COMMON / len(found))
-            for one in reversed(found):
-                scores[one] += weight
-    return nlargest(most, scores.items(), key=itemgetter(1))
+    """`having` gives what has each word. A word counts for more the less has it, and for less each time that it has
+    been answered, so that one phrase of a question can't take all the room. Of equals, the latest comes first."""
+    weights = {word: log(1 + COMMON / len(found)) for word, found in having.items() if 0 < len(found) < COMMON}
+    words_of: defaultdict[T, tuple[str, ...]] = defaultdict(tuple)
+    for word in weights:
+        for one in having[word]:
+            words_of[one] += (word,)
+    alike: defaultdict[tuple[str, ...], list[T]] = defaultdict(list)
+    for one, words in words_of.items():
+        alike[words].append(one)
+    best: list[tuple[T, float]] = []
+    while alike and len(best) < most:
+        score, words = max((sum(map(weights.__getitem__, words)), words) for words in alike)
+        best.append((alike[words].pop(), score))
+        weights |= {word: weights[word] * _ANSWERED for word in words}
+        if not alike[words]:
+            del alike[words]
+    return best
 
 
 def by_turns(queues: Iterable[Iterable[T]]) -> Iterable[T]:
