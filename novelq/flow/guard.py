@@ -8,6 +8,7 @@ from novelq.flow.ladder import Impasse
 from novelq.flow.router import Situation, route
 from novelq.llm.endpoints import provider_of
 from novelq.settings import Choice
+from novelq.steps import templates
 from novelq.steps.step import ModelStep, Step
 from novelq.store.book import Book
 from novelq.store.records import Event
@@ -60,6 +61,7 @@ def survey(book: Book, now: float) -> Outlook:
             continue
         troubles = [] if book.pending else book.attempts.troubles(step.scope, step.key)
         if reason := _why_stuck(step, troubles):
+            ended = outlook.stuck if reason.startswith(templates.FOLDER) else ended  # the author can mend that
             ended.append(Holdup(scope=step.scope, step=step.name, reason=reason, since=troubles[-1].at))
         elif isinstance(step, ModelStep) and not choose(book.run.models[step.role], troubles, now):
             failures = [event for event in troubles if event.retry_at]

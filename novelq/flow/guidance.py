@@ -14,8 +14,9 @@ from novelq.steps import templates
 from novelq.store import files
 from novelq.store.book import Book
 from novelq.store.records import Guidance
+from novelq.story.bans import banned_in
+from novelq.story.lengths import length_in
 from novelq.story.measures import tokens
-from novelq.story.rules import banned_in, length_in
 from novelq.story.shape import GLOBAL
 from novelq.story.values import digest, tidy
 from novelq.textfiles import read_text

@@ -18,7 +18,7 @@ from novelq.store.library import Library
 from novelq.store.records import Driver, Guidance, Run, Spec
 from novelq.story.budget import Budget
 from novelq.story.language import Language
-from novelq.story.rules import length_in
+from novelq.story.lengths import length_in
 from novelq.story.shape import MOST_CHAPTERS
 from novelq.story.values import tidy
 

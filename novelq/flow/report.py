@@ -100,11 +100,12 @@ def _trends(contents: Contents) -> Iterator[Trend]:
 
 def _flags(contents: Contents) -> Iterator[Concern]:
     for chapter, recheck in sorted(contents.history.rewrites.flagged.items()):
+        dismiss = f"To clear the flag: novelq requeue NAME --chapter {chapter} --accept"
         for finding in contents.artifacts.value(recheck, Verdict).blocking:
             evidence = (
                 f"Chapter {chapter} no longer fits what is before it. {finding.problem} At {quoted(finding.quote)}"
             )
-            yield _concern("flagged", evidence, f"{finding.fix} {_mend(chapter)}".strip(), chapter)
+            yield _concern("flagged", evidence, f"{finding.fix} {_mend(chapter)} {dismiss}".strip(), chapter)
 
 
 def _rewrites(contents: Contents) -> Iterator[Concern]:

@@ -73,7 +73,7 @@ def overrule(book: Book, scope: str) -> Verdict | None:
     if not chapter_of(scope):
         raise BadInput("Only a chapter can be accepted. Give --chapter N.")
     if chapter <= contents.committed:
-        return None
+        return _dismiss_flag(book, chapter)
     version = contents.version(chapter)
     if not (version and version.read and contents.past(chapter) is not None):
         raise BadInput(f"Chapter {chapter} has not reached the editor's check, so there is nothing to overrule yet.")
@@ -92,6 +92,14 @@ def overrule(book: Book, scope: str) -> Verdict | None:
     stored = contents.artifacts.put(path, ruling.to_bytes())
     book.add_checkpoint(stored, scope=scope, step="accept", key=check.overruling_key, basis=verdict and check.key)
     return overruled
+
+
+def _dismiss_flag(book: Book, chapter: int) -> Verdict | None:
+    if not (flag := book.contents.history.rewrites.flagged.get(chapter)):
+        return None
+    ruling = Verdict(reading="The author overruled the editor.", blocking=[], wrong_facts=[], notes=[])
+    book.add_decision(chapter_scope(chapter), "recheck", ruling.to_bytes(), basis=flag.key)
+    return book.contents.artifacts.value(flag, Verdict)
 
 
 def start_afresh(book: Book, scope: str) -> None:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from novelq.steps.recheck import to_recheck
 from novelq.steps.step import Step
 from novelq.store.records import PendingCommit
+from novelq.story.slips import banned_pattern
 
 
 class Commit(Step):
@@ -25,10 +26,15 @@ class Commit(Step):
             check=self.basis,
             expected=None,
             writers=sorted(self.version.writers),
-            title=self.entry.title,
+            title=self._title(),
             text=self.version.text,
             facts=self.version.facts,
             length=self.contents.language.length(self.version.text),
             target=words if words != contents.spec.words else None,
             recheck=to_recheck(contents, self.chapter, standing.facts, self.version.facts) if standing else None,
         )
+
+    def _title(self) -> str:
+        """A title that was outlined before one of its words was banned is left for the author to give."""
+        title = self.entry.title
+        return "" if any(banned_pattern(word).search(title) for word in self.contents.guidance.banned) else title

@@ -18,4 +18,4 @@ class Chapter(NamedTuple):
 
     @property
     def markdown(self) -> str:
-        return f"# {self.title}\n\n{self.prose}\n"
+        return f"# {self.title}".rstrip() + f"\n\n{self.prose}\n"

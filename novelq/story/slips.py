@@ -29,10 +29,11 @@ _JARGON = re.compile(
 )
 _READING = re.compile(
     r"\b(?:book|page|read(?:ing|s)?|wr[io]te|writing|manuscript|novel|manual|verse|bible|gospel|code|statute|bankrupt\w*"
-    r"|fil(?:ed?|ing)|draft|text\w*)s?\b|chapter \w+ of\b|[《书经典律页读念背翻写稿]",
+    r"|fil(?:ed?|ing)|draft|text\w*|diary|journal|closed?|open(?:ed)?)s?\b|chapter (?:\w+ of|7|11|13)\b"
+    r"|[功法诀谱《书经典律页读念背翻写稿]",
     re.IGNORECASE,
 )
-_SPACED = re.compile(rf"[^\W{HAN}]")
+_SPACED = re.compile(rf"[^\W_{HAN}]")
 _INFLECTED = 5  # letters. A shorter word's endings make other words: even, evening.
 ECHO, _COPY = 40, 150  # tokens that another chapter has too: worth a doubt, and past any
 _QUOTE_TOKENS = 60
@@ -55,7 +56,9 @@ def banned_pattern(word: str) -> re.Pattern[str]:
     if stem != word:
         body += r"\w*"
     elif stem.isascii() and stem.isalpha() and len(stem) >= _INFLECTED:
-        body = f"{body[:-1]}(?:e[sd]?|ing)" if stem.endswith("e") else f"{body}(?:e?s|ed|ing)?"
+        endings = {"e": "(?:e[sd]?|ing)", "y": "(?:y(?:s|ed|ing)?|ie[sd])"}
+        last = stem[-1].lower()
+        body = body[:-1] + endings.get(last, f"{last}(?:e?s|{last}?(?:ed|ing))?")
     before, after = (bool(_SPACED.match(edge)) for edge in (stem[0], stem[-1]))
     return re.compile(rf"(?<!{_SPACED.pattern})" * before + body + rf"(?!{_SPACED.pattern})" * after, re.IGNORECASE)
 

@@ -7,7 +7,7 @@ from novelq.flow.opening import Request, given_by, new_book
 from novelq.flow.verify import verify
 from novelq.settings import Settings, from_flags
 from novelq.steps import templates
-from tests.harness.desk import opening_with, revision
+from tests.harness.desk import entries, opening_with, revision
 
 
 def take_in(book, **given):
@@ -112,3 +112,9 @@ def test_bad_guidance_is_refused_and_changes_nothing(desk, given, complaint):
     with pytest.raises(BadInput, match=complaint):
         take_in(book, **given)
     assert (book.contents.history.seq, [path.name for path in book.book.path.iterdir()]) == (0, ["meta"])
+
+
+def test_a_title_that_was_outlined_before_its_word_was_banned_stays_out_of_the_book(desk):
+    book = desk(chapters=1).run({"outline": entries(lambda _: {"title": "The Zeppelin"})}, hold=["chapter:1/check"])
+    take_in(book, files={"rules.md": "Banned: zeppelin"})
+    assert book.run().book.chapter_file(1).read_text().startswith("#\n\n")

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from novelq.flow import publishing
+from novelq.flow import publishing, requeueing
 from novelq.flow.report import report_of
 from novelq.flow.verify import verify
 from novelq.store import saga
@@ -55,6 +55,8 @@ def test_a_rewrite_without_a_thread_that_a_later_chapter_advances_flags_that_cha
     assert "chapter 2 no longer plants" in concerns(book, "flagged")[0].evidence
     assert {brief.label for brief in book.asked("recheck")} == {"chapter:3/recheck", "chapter:4/recheck"}
     assert [book.book.chapter_file(n).read_bytes() for n in range(3, 7)] == later
+    book.turn(lambda: requeueing.overrule(book.book, "chapter:4"))
+    assert book.status.flagged == []
     trail = book.contents.history
     assert trail.latest("arc:v1a1", "arc_summary").seq > trail.commits[1].seq
     assert trail.latest("volume:1", "volume_summary").seq > trail.latest("arc:v1a1", "arc_summary").seq

@@ -1,8 +1,9 @@
 import pytest
 
+from novelq.story.bans import banned_in
 from novelq.story.facts import Facts
 from novelq.story.ledgers import Ledgers
-from novelq.story.rules import banned_in, length_in
+from novelq.story.lengths import length_in
 from novelq.story.slips import banned_pattern
 from tests.harness.desk import facts
 
@@ -16,6 +17,16 @@ from tests.harness.desk import facts
         ('Never use "somehow" or “very”.', ["somehow", "very"]),
         ('Never use "said" without a name.', []),
         ("禁用词：仿佛、一丝，不禁", ["仿佛", "一丝", "不禁"]),
+        ("Banned words:\nsuddenly\nsomehow\n\nCharacters:\n- Maren", ["suddenly", "somehow"]),
+        ("【禁用词】\n仿佛 不禁等\n\n林舟，沈月是主角。", ["仿佛", "不禁"]),
+        (
+            '## 1. Banned words (strict)\n### Tags\n- "exclaimed", use "said"\n- utilize -> use',
+            ["exclaimed", "utilize"],
+        ),
+        ("# Banned\n| Word | Instead |\n|---|---|\n| orbs | eyes |", ["orbs"]),
+        ("Banned words: none", []),
+        ("Banned: smirk / leer, and somehow", ["smirk", "leer", "somehow"]),
+        ('Never use "very". Never use "somehow".', ["very", "somehow"]),
         ("Magic is banned in the capital.", []),
     ],
 )
@@ -27,6 +38,8 @@ def test_banned_words_are_read_as_people_list_them(rules, banned):
     ("word", "text", "found"),
     [
         ("delve", "Delving in.", True),
+        ("shrug", "He _shrugged_.", True),
+        ("TAPESTRY", "Old tapestries.", True),
         ("even", "That evening.", False),
         ("very", "Every day.", False),
         ("couldn't help", "She couldn’t\nhelp it.", True),
@@ -43,6 +56,10 @@ def test_a_ban_covers_the_word_and_not_its_lookalikes(word, text, found):
         ("Chapters should be about 2,500 words.", 2500),
         ("2-3k words per chapter", 2500),
         ("每章两千五百字左右", 2500),
+        ("Chapters of 2,500 words.\nKeep flashbacks under 200 words per chapter.", 2500),
+        ("每章3000字。回忆每章不超过200字。", 3000),
+        ("每章两三千字", 2500),
+        ("The last chapter should be 6000 words", None),
         ("A book of 90,000 words.", None),
         ("Make chapters 1500 words from now on.", 1500),
         ("Chapter 12 has a 300-word letter.", None),
