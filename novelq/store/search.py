@@ -82,7 +82,7 @@ class Search:
         return self._ask(look) if (either := _any_of(names)) else []
 
     def saying(self, names: Iterable[str], words: Sequence[str], before: int, most: int) -> list[tuple[Place, float]]:
-        """The passages that have one of the names and the most of the words. With no name, the most pairs of them."""
+        """The passages that have one of the names and the most of the words. With no name, pairs of them count too."""
 
         def look(database: sqlite3.Connection) -> list[tuple[Place, float]]:
             best = best_matches({query: self._having(database, query, prose=True) for query in queries}, most + 4)
@@ -91,6 +91,7 @@ class Search:
         either = _any_of(names)
         pairs = [(f"({either})", word) for word in words] if either else [(f'"{a}"', b) for a, b in pairwise(words)]
         queries = [f'{first} AND "{word}"' for first, word in pairs]
+        queries += [] if either else [f'"{word}"' for word in words]
         return self._ask(look)
 
     def counts(self, words: Iterable[str]) -> dict[str, int]:
