@@ -50,6 +50,9 @@ def write(request: Request, *, detach: bool, ask: bool) -> None:
         existing.mend()
         _conclude(existing, status)
         return
+    given = given_by(request, spec if existing else None)
+    if existing:  # so that a mistake in them shows before anything is changed
+        guidance.gather(existing.path, spec.premise, existing.contents.guidance, given)
     embedded = request.driver == "embedded"
     driver: Driver = Embedded(request.settings, rehearse=request.rehearse) if embedded else Cluster(request.settings)
     require_countable(run.budget, run.models.values(), "--budget-tokens N")
@@ -63,7 +66,6 @@ def write(request: Request, *, detach: bool, ask: bool) -> None:
     if not existing and not spec.rehearsal and not _agreed(request.name, spec, run, ask=ask):
         print("Nothing was made.")
         return
-    given = given_by(request, spec if existing else None)
     book = existing or library.create(request.name, spec, run, lambda new: guidance.take_in(new, given))
     if detach:
         driver.start(book, run, given)

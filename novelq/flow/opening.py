@@ -86,6 +86,7 @@ def new_book(request: Request) -> tuple[Spec, Run]:
         language=(Language.named(request.language) if request.language else Language.of_premise(premise)).tag,
         chapters=request.chapters,
         words=guidance.gather(path, premise, weakest, given_by(request, None)).words,
+        own_length=request.flags.words is not None,
         rehearsal=request.rehearse,
     )
     blank = Run(driver=request.driver, name=request.name, window=DEFAULT_WINDOW, models={})

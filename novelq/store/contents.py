@@ -69,7 +69,7 @@ class Contents:
 
     @property
     def guidance(self) -> Guidance:
-        return self.find(GLOBAL, "rules", Guidance) or Guidance(words=self.spec.words)
+        return self.find(GLOBAL, "rules", Guidance) or Guidance(words=self.spec.words, own_length=self.spec.own_length)
 
     @property
     def volumes(self) -> Sequence[Span]:

@@ -25,6 +25,7 @@ class Spec(Value):
     language: str
     chapters: int | None
     words: int
+    own_length: bool = False  # whether --words gave them
     rehearsal: bool
 
 

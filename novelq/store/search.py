@@ -26,7 +26,7 @@ T = TypeVar("T")
 
 INDEX = "meta/search-1.sqlite"  # numbered, since a row means a passage only as one version of novelq cuts them
 _SCHEMA = """
-    PRAGMA synchronous = OFF;
+    PRAGMA synchronous = NORMAL;
     CREATE TABLE IF NOT EXISTS versions (id INTEGER PRIMARY KEY, mark TEXT UNIQUE, cuts BLOB);
     CREATE TABLE IF NOT EXISTS sentences (hash INTEGER, version INTEGER, PRIMARY KEY (hash, version)) WITHOUT ROWID;
     CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(body, content = '', tokenize = 'porter unicode61');

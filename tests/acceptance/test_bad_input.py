@@ -53,7 +53,7 @@ def test_settings_that_cannot_apply_to_an_existing_book_change_nothing(site, des
     for arguments, complaint in [
         (["Another premise."], "another premise"),
         (["--chapters", 9], "begun with --chapters 3"),
-        (["--words", 900], "begun with --words 120"),
+        (["--genre", "cookery"], "no preset"),
         (["--language", "zh"], "begun with --language en"),
         (["--rehearse"], "is a real book"),
         (["--model", "anthropic:typo"], "has no model anthropic:typo"),

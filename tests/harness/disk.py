@@ -51,7 +51,7 @@ class Disk:
         """Names, with each file's inode, and None for a directory."""
         entries = {}
         for entry in os.scandir(directory):
-            if not entry.name.endswith(".lock"):
+            if not (entry.name.endswith(".lock") or ".sqlite" in entry.name):  # SQLite does its own syncing
                 entries[entry.name] = None if entry.is_dir() else entry.inode()
                 if entry.is_file() and entry.inode() not in self._held:
                     self._held[entry.inode()] = os.open(entry.path, os.O_RDONLY)
