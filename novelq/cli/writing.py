@@ -51,8 +51,6 @@ def write(request: Request, *, detach: bool, ask: bool) -> None:
         _conclude(existing, status)
         return
     given = given_by(request, spec if existing else None)
-    if existing:  # so that a mistake in them shows before anything is changed
-        guidance.gather(existing.path, spec.premise, existing.contents.guidance, given)
     embedded = request.driver == "embedded"
     driver: Driver = Embedded(request.settings, rehearse=request.rehearse) if embedded else Cluster(request.settings)
     require_countable(run.budget, run.models.values(), "--budget-tokens N")

@@ -127,6 +127,7 @@ def next_run(request: Request, book: Book) -> Run:
             raise BadInput(
                 f"{name} was begun with {flag} {standing}, which can't change. Leave it out to resume.{hint}"
             )
+    guidance.gather(book.path, spec.premise, book.contents.guidance, given_by(request, spec))  # for its errors
     return _run(request, request.flags, book.run)
 
 
