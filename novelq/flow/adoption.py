@@ -20,7 +20,8 @@ def adopt(book: Book, step: Step) -> bool:
         stored = book.contents.artifacts.put(step.artifact, content)
     else:
         return False
-    book.add_checkpoint(stored, scope=step.scope, step=step.name, key=step.key, basis=step.basis, **step.marks(content))
+    details = {"basis": step.basis, "asked": step.asked(), **step.marks(content)}
+    book.add_checkpoint(stored, scope=step.scope, step=step.name, key=step.key, **details)
     return True
 
 
