@@ -85,6 +85,7 @@ class Settings(Value):
     redis_url: Annotated[str, _address("redis", "rediss")] | None = None
     anthropic_base_url: Annotated[str, _address("http", "https")] | None = None
     openai_base_url: Annotated[str, _address("http", "https")] | None = None
+    openai_key_variable: Annotated[str, Field(pattern=r"^[A-Z][A-Z0-9_]*_API_KEY$")] = "OPENAI_API_KEY"
     deadline: Annotated[float, Field(ge=1, le=86_400)] = 900  # seconds that a call may go without a word
     max_calls: Annotated[int, Field(ge=1)] | None = None  # at once, to one model, from the whole fleet
     calls_per_minute: Annotated[float, Field(gt=0, allow_inf_nan=False)] | None = None
@@ -117,7 +118,11 @@ class Settings(Value):
     editor_context: Context | None = None
 
     def over(self, weaker: "Settings") -> "Settings":
-        return weaker.model_copy(update={name: getattr(self, name) for name in self.model_fields_set})
+        """A key goes only to the address that it was named with."""
+        said = self.model_fields_set | (
+            {"openai_key_variable"} if self.openai_base_url not in (None, weaker.openai_base_url) else set()
+        )
+        return weaker.model_copy(update={name: getattr(self, name) for name in said})
 
     def choices(self, standing: Mapping[Role, Choice]) -> dict[Role, Choice]:
         """The standing choices, changed where these settings say so."""
@@ -130,14 +135,14 @@ class Settings(Value):
 
 def load() -> Settings:
     """The environment over the file. Flags go over both."""
-    return _from_environment().over(_from_file())
+    return from_environment().over(_from_file())
 
 
 def from_flags(**flags: object) -> Settings:
     return _layer({name: value for name, value in flags.items() if value is not None}, "--{flag}")
 
 
-def _from_environment() -> Settings:
+def from_environment() -> Settings:
     values = {name: os.environ.get(name.upper(), "") for name in ("anthropic_base_url", "openai_base_url")}
     known = [*Settings.model_fields, "config"]
     for variable, value in os.environ.items():
@@ -148,10 +153,13 @@ def _from_environment() -> Settings:
     return _layer({name: value for name, value in values.items() if value.strip()}, "The variable {variable}")
 
 
+def file_path() -> Path:
+    return Path(os.environ.get(_PREFIX + "CONFIG") or "novelq.toml").expanduser()
+
+
 def _from_file() -> Settings:
-    named = os.environ.get(_PREFIX + "CONFIG")
-    path = Path(named or "novelq.toml").expanduser()
-    if not named and not path.exists():
+    path = file_path()
+    if not os.environ.get(_PREFIX + "CONFIG") and not path.exists():
         return Settings()
     try:
         document = tomllib.loads(read_text(path, _LARGEST_FILE))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterator
 from novelq.flow import operations
 from novelq.flow.gate import release
 from novelq.flow.record import record
+from novelq.flow.settling import settle
 from novelq.llm.calls import Answer, Brief
 from novelq.simulator.answers import answer
 from novelq.store.book import Book
@@ -26,7 +27,7 @@ def drive(book: Book, respond: Callable[[Brief], str] = simulated) -> Iterator[B
         flying.extend((event.attempt or "", brief) for event, brief in dispatch.sent)
         return bool(dispatch.commit)
 
-    ready = turn(operations.settle)
+    ready = turn(settle)
     while ready or flying:
         if ready:
             ready = turn(operations.commit, 0)

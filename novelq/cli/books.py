@@ -2,15 +2,15 @@
 
 import json
 import time
-from pathlib import Path
 
 from novelq.cli import shelf, wording
 from novelq.errors import Damaged, NovelqError
-from novelq.flow import operations, publishing, requeueing
+from novelq.flow import operations, requeueing
 from novelq.flow.repair import repair
 from novelq.flow.status import Status, status_of
 from novelq.flow.verify import verify
 from novelq.store.book import Book
+from novelq.store.chapters import edited_chapters
 
 _MOST_FAULTS = 20
 
@@ -37,15 +37,24 @@ def show_status(name: str, *, as_json: bool) -> None:
         print(f"Chapters: {', '.join(f'{count} by {model}' for model, count in status.written_by.items())}")
     if status.in_flight:
         print(f"Now:      {wording.in_flight(status)}")
+    _show_troubles(book, status)
+
+
+def _show_troubles(book: Book, status: Status) -> None:
+    name = book.name
     if status.rewriting:
         print(f"Redoing:  {wording.numbers(status.rewriting)}")
+    if edited := edited_chapters(book):
+        print(f"Edited:   {wording.numbers(edited)}. To take that in: {wording.command('sync', name)}")
     if status.flagged:
         print(wording.flagged_line(status))
     for waiting in status.waiting:
         print(wording.since(waiting), wording.waiting_line(waiting))
     for stuck in status.stuck:
         print(wording.since(stuck), wording.stuck_line(name, stuck))
-    if status.state == "paused":
+    if status.awaiting:
+        print(wording.awaiting_line(book, status.awaiting))
+    elif status.state == "paused":
         print(f"To go on: {wording.resume_command(book)}")
 
 
@@ -118,14 +127,6 @@ def pause(name: str) -> None:
     with book.transaction():
         operations.pause(book)
     print(f"{name} is paused. Calls that have begun will be recorded. To go on: {wording.command('resume', name)}")
-
-
-def export(name: str, target: Path) -> None:
-    book = shelf.book(name)
-    chapters = range(1, book.contents.committed + 1)
-    for chapter in publishing.export(book, target, chapters):
-        print(f"The file of chapter {chapter} is missing or damaged, so its committed text was used.")
-    print(f"Exported {len(chapters)} of {book.contents.chapters} chapters to {target}.")
 
 
 def _status(book: Book) -> Status:

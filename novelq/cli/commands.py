@@ -6,8 +6,8 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
-from novelq.cli import fleet_commands, story_commands
-from novelq.cli.parameters import Json, Name
+from novelq.cli import author_commands, fleet_commands, manuscript_commands, story_commands
+from novelq.cli.parameters import Detach, Dollars, Json, Model, Name, Rehearse, Tokens, Tongue, Yes
 from novelq.errors import BadInput
 
 app = typer.Typer(
@@ -24,16 +24,21 @@ RoleEffort = Annotated[str | None, Option(metavar="LEVEL", help="The effort for 
 RoleFallback = Annotated[str | None, Option(metavar="MODELS", help="The fallbacks for this role alone.")]
 
 
+@app.command("plan", help="Make the foundation and the next outline, and stop for you to read them.")
 @app.command()
 def write(
+    call: typer.Context,
     name: Name,
     premise: Annotated[str | None, Argument(help="What the book is about.", metavar="[PREMISE]")] = None,
-    notes: Annotated[Path | None, Option(metavar="FILE", help="Read the premise from a text file.")] = None,
+    notes: Annotated[
+        list[Path] | None, Option(metavar="FILE", help="A premise or an outline. May be repeated.")
+    ] = None,
+    note: Annotated[str | None, Option(metavar="TEXT", help="Have the plan redone from this.")] = None,
     chapters: Annotated[int | None, Option(metavar="N", help="Default: the architect sizes the book.")] = None,
     words: Annotated[
         int | None, Option(metavar="N", help="A chapter's words, or Chinese characters. Default: 3000.")
     ] = None,
-    language: Annotated[str | None, Option(metavar="TAG", help="en, zh, ... Default: the premise's.")] = None,
+    language: Tongue = None,
     genre: Annotated[str | None, Option(metavar="NAME", help="A preset, such as mystery or xianxia.")] = None,
     rules: Annotated[Path | None, Option(metavar="FILE", help="This book's rules, in Markdown.")] = None,
     prompts: Annotated[Path | None, Option(metavar="FOLDER", help="Templates that replace novelq's.")] = None,
@@ -43,7 +48,9 @@ def write(
     context: Annotated[int | None, Option(metavar="N", help="The tokens that a small model can hold.")] = None,
     window: Annotated[int | None, Option(metavar="N", help="Chapters in flight at once. Default: 4.")] = None,
     until: Annotated[int | None, Option(metavar="N", help="Stop when this chapter is committed.")] = None,
-    model: Annotated[str | None, Option("--model", metavar="MODEL", help="anthropic:ID or openai:ID.")] = None,
+    more: Annotated[int | None, Option("--next", metavar="N", help="Write this many more chapters.")] = None,
+    approve: Annotated[bool | None, Option(help="Wait for you after each chapter.", show_default=False)] = None,
+    model: Model = None,
     effort: Annotated[str | None, Option(metavar="LEVEL", help="How hard the model thinks: low to max.")] = None,
     fallback: Annotated[
         str | None, Option(metavar="MODELS", help="For when the model is busy; commas between.")
@@ -57,11 +64,11 @@ def write(
     editor_model: RoleModel = None,
     editor_effort: RoleEffort = None,
     editor_fallback: RoleFallback = None,
-    budget: Annotated[str | None, Option(metavar="USD", help="The most that the book may cost in all.")] = None,
-    budget_tokens: Annotated[str | None, Option(metavar="N", help="The same, in tokens.")] = None,
-    rehearse: Annotated[bool, Option("--rehearse", help="Run on the simulator: no key, placeholder text.")] = False,
-    detach: Annotated[bool, Option("--detach", help="Hand the book to the pools and return.")] = False,
-    yes: Annotated[bool, Option("--yes", "-y", help="Start a new book without asking.")] = False,
+    budget: Dollars = None,
+    budget_tokens: Tokens = None,
+    rehearse: Rehearse = False,
+    detach: Detach = False,
+    yes: Yes = False,
 ) -> None:
     """Start a book, or resume it."""
     from novelq import settings
@@ -71,7 +78,12 @@ def write(
 
     request = Request(
         name=name,
-        premise=writing.premise_from(premise, notes),
+        premise=premise,
+        notes=writing.notes_from(premise, notes or []),
+        note=note,
+        more=more,
+        approve=approve,
+        drafting=call.info_name != "plan",
         chapters=chapters,
         language=language,
         until=until,
@@ -101,7 +113,10 @@ def write(
             editor_fallback=editor_fallback,
         ),
     )
-    writing.write(request, detach=detach, ask=not yes)
+    if (book := writing.write(request, detach=detach, ask=not yes)) and not (request.drafting or detach):
+        from novelq.cli.planning import show_plan
+
+        show_plan(book)
 
 
 @app.command()
@@ -153,17 +168,6 @@ def requeue(
 
 
 @app.command()
-def export(
-    name: Name,
-    output: Annotated[Path, Option("--output", "-o", metavar="FILE", help="Ends in .md or .txt.")],
-) -> None:
-    """Put the committed chapters into one file."""
-    from novelq.cli import books
-
-    books.export(name, output)
-
-
-@app.command()
 def pause(name: Name) -> None:
     """Send no more of a book's calls. Those that have begun are recorded."""
     from novelq.cli import books
@@ -207,5 +211,7 @@ def budget(
         spending.book_budget(name, change)
 
 
+app.add_typer(author_commands.app)
+app.add_typer(manuscript_commands.app)
 app.add_typer(story_commands.app)
 app.add_typer(fleet_commands.app)

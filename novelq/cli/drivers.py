@@ -2,14 +2,14 @@
 
 import sys
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from typing import Protocol
 
 from novelq.cli import wording
 from novelq.errors import BadInput, NovelqError
 from novelq.flow import operations
-from novelq.flow.guidance import Given
-from novelq.flow.opening import go_on
+from novelq.flow.router import READERS
 from novelq.llm import endpoints
 from novelq.llm.models import Models
 from novelq.settings import Settings
@@ -26,7 +26,8 @@ class Driver(Protocol):
     def check(self, run: Run, before: Run | None) -> None:
         """Raise BadInput for whatever can be known to be wrong before the book is touched."""
 
-    def start(self, book: Book, run: Run, given: Given) -> None: ...
+    def start(self, book: Book, window: int, begin: Callable[[Book], None]) -> None:
+        """`begin` is called inside the book's transaction, before anything goes out."""
 
     def tend(self, book: Book) -> str | None:
         """Called often. Returns anything that the author should be told."""
@@ -62,18 +63,18 @@ class Embedded:
             if objection := self._models.objection(model):
                 raise BadInput(f"Can't write: {objection}.")
 
-    def start(self, book: Book, run: Run, given: Given) -> None:
+    def start(self, book: Book, window: int, begin: Callable[[Book], None]) -> None:
         if not (wheel := book.take_wheel(patience=1.5)):  # a coordinator takes a second to let go
             raise _already_running(book)
         self._held.callback(wheel.release)
         with book.transaction():
-            go_on(book, run, given)
+            begin(book)
 
         from novelq.cluster.embedded import EmbeddedRun
 
         self._run = EmbeddedRun(self._library, book.name, self._models, self._settings)
         self._held.callback(self._run.stop)
-        self._run.start(run.window)
+        self._run.start(max(window, READERS))
 
     def tend(self, book: Book) -> str | None:
         """While the disk can't be written to, paid answers exist only in this process, so it is slow to give up."""
@@ -109,11 +110,11 @@ class Cluster:
 
         require_redis(self._settings)
 
-    def start(self, book: Book, run: Run, given: Given) -> None:
+    def start(self, book: Book, window: int, begin: Callable[[Book], None]) -> None:
         with book.transaction():
             if book.run.driver == "embedded" and book.is_driven():
                 raise _already_running(book)
-            go_on(book, run, given)
+            begin(book)
         self._last_driven = time.monotonic()
 
     def tend(self, book: Book) -> str | None:
@@ -130,6 +131,12 @@ class Cluster:
                     operations.pause(book)
 
 
+class AlreadyRunning(BadInput):
+    pass
+
+
 def _already_running(book: Book) -> BadInput:
     driver = "the pools" if book.run.driver == "cluster" else "another novelq process"
-    return BadInput(f"{book.name} is already being written by {driver}. See: {wording.command('status', book.name)}")
+    return AlreadyRunning(
+        f"{book.name} is already being written by {driver}. See: {wording.command('status', book.name)}"
+    )

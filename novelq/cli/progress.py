@@ -48,12 +48,12 @@ class Progress:
         if status.title and not self._committed:
             self.say_once(f"{status.title}: {wording.count(status.chapters, 'chapter')}.")
         for chapter in range(self._committed + 1, status.committed + 1):
-            entry, length = contents.entry(chapter), contents.history.commits[chapter - 1].length
-            line = f"Committed chapter {chapter}, {entry.title if entry else ''} ({length:,} {status.unit})."
+            title, length = contents.title_of(chapter), contents.history.commits[chapter - 1].length
+            line = f"Committed chapter {chapter}{', ' * bool(title)}{title} ({length:,} {status.unit})."
             self.say_once(line if self._live or chapter < status.committed else f"{line} In all: {summary}.")
         self._committed = status.committed
         for chapter in status.rewriting:
-            self.say_once(f"Chapter {chapter} has been sent back. It stands until a new version passes its check.")
+            self.say_once(f"Chapter {chapter} is being changed. The old text stands until the new one is committed.")
         if self._live:
             notices = [wording.waiting_line(waiting) for waiting in status.waiting[:3]]
             notices += [wording.stuck_line(status.name, stuck) for stuck in status.stuck]

@@ -2,13 +2,14 @@
 
 import shlex
 import time
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from datetime import datetime
 
 from novelq.flow.guard import Holdup
 from novelq.flow.status import Status
 from novelq.store.book import Book
-from novelq.story.shape import GLOBAL, chapter_of
+from novelq.story.notes import Notes
+from novelq.story.shape import GLOBAL, chapter_of, ranges_written
 from novelq.story.usage import Usage
 
 _LISTED = 12
@@ -74,12 +75,28 @@ def flagged_line(status: Status) -> str:
     return f"A change to an earlier chapter has put {numbers(status.flagged)} in doubt. See: {remedy}"
 
 
+def awaiting_line(book: Book, chapter: int) -> str:
+    choices = f"{command('approve', book.name)}, or {command('reject', book.name, '--note TEXT')}"
+    return f"Chapter {chapter} waits for you in {book.chapter_file(chapter)}. Then: {choices}"
+
+
+def outline_lines(notes: Notes) -> Iterator[str]:
+    for source in notes.sources:
+        found = ranges_written(sorted((entry.first, entry.last) for entry in source.entries))
+        chapters = f"chapters {found}" if found else "no chapters"
+        yield f"{source.name}: {chapters}, {count(len(source.volumes), 'volume')}."
+    if missing := [(n, n) for n in range(1, notes.last + 1) if not notes.written(n)]:
+        yield f"Left to the architect: chapters {ranges_written(missing)}."
+    yield from (f"Conflict: {conflict}" for conflict in notes.conflicts())
+
+
 def guidance_line(book: Book) -> str:
     """What was understood of the author's files, so that a misreading shows before it is paid for."""
     guidance = book.contents.guidance
     parts = [f"the {source}'s rules" for source in guidance.rules]
     parts += [count(len(guidance.banned), "banned word")] * bool(guidance.banned)
     parts += [f"the {guidance.genre} preset"] * bool(guidance.genre)
+    parts += ["a learned voice"] * bool(guidance.voice)
     parts += [f"its own {', '.join(guidance.prompts)}"] * bool(guidance.prompts)
     if not parts and guidance.words == book.spec.words:
         return ""

@@ -63,8 +63,8 @@ def send_chain(app: Celery, ticket: Ticket, scope: str, step: str) -> None:
     chain(*links, app=app).apply_async()
 
 
-def send_commit(app: Celery, book: str, chapter: int) -> None:
-    app.send_task("novelq.commit", args=(book,), queue=COORDINATOR, argsrepr=f"{book} chapter:{chapter}/commit")
+def send_commit(app: Celery, book: str, label: str) -> None:
+    app.send_task("novelq.commit", args=(book,), queue=COORDINATOR, argsrepr=f"{book} {label}")
 
 
 def queued(redis: Redis) -> str:

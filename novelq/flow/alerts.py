@@ -32,7 +32,7 @@ def _alerts(book: Book, status: Status) -> Iterator[Alert]:
         halted = book.attempts.halted
         yield Alert(
             id=identity(halted.at if halted else (book.contents.history.seq, book.run.budget)),
-            event="paused" if halted else "budget_spent",
+            event="budget_spent" if reason == book.attempts.notices.get("spent") else "paused",
             book=book.name,
             text=f"{book.name} is paused: {reason}.",
         )

@@ -5,7 +5,6 @@ from collections.abc import Iterable
 from novelq.store.contents import Contents
 from novelq.story.ledgers import Ledgers
 from novelq.story.plans import Entry
-from novelq.story.shape import GLOBAL
 from novelq.story.subjects import Noted
 from novelq.story.values import Value
 
@@ -113,7 +112,7 @@ def outline(contents: Contents) -> list[Part]:
 
 
 def _ledgers(contents: Contents) -> Ledgers:
-    return contents.ledgers(contents.committed + 1) if contents.has(GLOBAL, "foundation") else Ledgers()
+    return contents.ledgers(contents.committed + 1)
 
 
 def _facts(record: Iterable[Noted]) -> list[Fact]:

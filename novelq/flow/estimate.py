@@ -1,5 +1,6 @@
 """What a book will roughly cost and take, before any of it is written."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from math import ceil
 
@@ -43,3 +44,12 @@ def estimate(chapters: int, words: int, language: Language, run: Run) -> Estimat
     seconds = [rate * (1 + (written + _THINKING) / _TOKENS_A_SECOND) for _, rate, _, written in calls]
     rounds = 1 + ceil((chapters - 1) / run.window)
     return Estimate(total, seconds[0] * chapters + max(sum(seconds[1:]) * rounds, seconds[1] * chapters))
+
+
+def estimate_reading(lengths: Sequence[int], language: Language, run: Run) -> Usage:
+    """The facts of a manuscript's chapters, with their share of its summaries and foundation."""
+    read, written = (
+        language.tokens(sum(lengths)) + 4200 * len(lengths) + 25_000,
+        (1500 + _THINKING) * len(lengths) + 4000,
+    )
+    return priced(Usage(calls=len(lengths), input_tokens=read, output_tokens=written), run.models["editor"].model)

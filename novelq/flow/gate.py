@@ -10,7 +10,7 @@ from typing import Literal
 from novelq.clock import timestamp
 from novelq.errors import Damaged
 from novelq.flow.adoption import adopt
-from novelq.flow.guard import Holdup, choose, misses, survey
+from novelq.flow.guard import Holdup, choose, is_errand, misses, survey
 from novelq.flow.purse import DAILY, most_for, purse_of
 from novelq.flow.rewriting import abandon_failed, spare_protected
 from novelq.llm.calls import Brief
@@ -41,7 +41,7 @@ class Room:
 class Dispatch:
     sent: list[tuple[Event, Brief]]
     withdrawn: list[str]
-    commit: int | None  # the chapter that is ready for it
+    commit: str | None  # the label of a commit, or of a chore, that is ready
     idle: bool  # nothing will happen until someone changes the book
     demand: Counter[Role]  # the calls that it would have out, given the room
     stuck: list[Holdup]
@@ -57,8 +57,10 @@ def release(book: Book, now: float, room: Room = Room()) -> Dispatch:
     while abandon_failed(book, outlook.failed) or any(adopt(book, step) for step in outlook.ready):
         spare_protected(book)
         outlook = survey(book, now)
-    commit = next((step.chapter for step in outlook.ready if not isinstance(step, ModelStep)), None)
+    commit = next((step.label for step in outlook.ready if not isinstance(step, ModelStep)), None)
     calls = [] if is_held(book) else [step for step in outlook.ready if isinstance(step, ModelStep)]
+    if book.run.paused or book.attempts.notices.get("edited"):
+        calls = [step for step in calls if is_errand(book, step.scope, step.name)]
     out = Counter(STEPS[sent.step].role for sent in book.attempts.open.values())
     demand = out + Counter(step.role for step in calls)
     sent = []
@@ -96,13 +98,13 @@ def release(book: Book, now: float, room: Room = Room()) -> Dispatch:
     )
 
 
-def notice(book: Book, kind: Literal["spent", "unserved"], reason: str) -> None:
+def notice(book: Book, kind: Literal["spent", "unserved", "edited"], reason: str) -> None:
     if reason != book.attempts.notices.get(kind, ""):
         book.note(Event(kind=kind, at=timestamp(), reason=reason))
 
 
 def is_held(book: Book) -> bool:
-    return book.run.paused or book.attempts.halted is not None
+    return (book.run.paused and not book.run.errands) or book.attempts.halted is not None
 
 
 def step_of(book: Book, sent: Event) -> ModelStep:

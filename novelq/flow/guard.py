@@ -33,15 +33,33 @@ class Outlook:
     ready: list[Step] = field(default_factory=list)
     waiting: list[Holdup] = field(default_factory=list)
     stuck: list[Holdup] = field(default_factory=list)
-    failed: list[Holdup] = field(default_factory=list)  # rewrites, which are given up rather than left stuck
+    failed: list[Holdup] = field(default_factory=list)  # rewrites and notes, which are given up rather than left stuck
+    held = False  # whether a commit waits for an edit to be taken in
+
+
+def awaiting(book: Book) -> int | None:
+    """The chapter that waits for the author's approval."""
+    last, history = book.contents.committed, book.contents.history
+    waits = book.run.approval and last >= book.run.approval and history.imported < last
+    return last if waits and last not in history.rewrites.approved else None
+
+
+def is_errand(book: Book, scope: str, step: str) -> bool:
+    """Whether it is work on what the book already has, or on a note, rather than a part of writing on."""
+    if not (chapter := chapter_of(scope)):
+        return step in ("steer", "chore", "arc_summary", "volume_summary")
+    version = book.contents.working(chapter)
+    return chapter <= book.contents.committed or bool(version and version.is_authors)
 
 
 def routed(book: Book) -> list[Step | Impasse]:
     return route(
         Situation(
             contents=book.contents,
-            window=book.run.window,
-            until=book.run.until,
+            window=1 if book.run.approval else book.run.window,
+            until=book.run.until if book.run.drafting else book.contents.committed + 1,
+            drafting=book.run.drafting,
+            awaiting=awaiting(book) is not None,
             polish=book.run.polish,
             pending=book.pending.chapter if book.pending else None,
             in_flight={(sent.scope, sent.step) for sent in book.attempts.open.values()},
@@ -54,8 +72,8 @@ def routed(book: Book) -> list[Step | Impasse]:
 def survey(book: Book, now: float) -> Outlook:
     outlook = Outlook()
     for step in routed(book):
-        is_rewrite = chapter_of(step.scope) in book.contents.history.rewrites.open
-        ended = outlook.failed if is_rewrite else outlook.stuck
+        order = book.contents.history.rewrites.open.get(chapter_of(step.scope) or 0)
+        ended = outlook.failed if (order and order.step != "own") or step.name == "steer" else outlook.stuck
         if isinstance(step, Impasse):
             ended.append(Holdup(scope=step.scope, step=step.name, reason=step.reason, since=step.since))
             continue
@@ -68,8 +86,15 @@ def survey(book: Book, now: float) -> Outlook:
             outlook.waiting.append(
                 Holdup(scope=step.scope, step=step.name, reason=failures[-1].reason, since=failures[0].at)
             )
-        else:
+        elif not (
+            step.name == "commit"
+            and not book.pending
+            and book.attempts.notices.get("edited")
+            and not step.version.is_authors
+        ):
             outlook.ready.append(step)
+        else:
+            outlook.held = True
     return outlook
 
 

@@ -1,14 +1,14 @@
 """Taking in the author's standing word: their rules, the length of a chapter, the genre and their own templates."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from novelq.errors import BadInput
-from novelq.flow import operations
 from novelq.flow.guard import survey
 from novelq.flow.requeueing import start_afresh
+from novelq.flow.settling import settle
 from novelq.settings import LONGEST_WORDS, SHORTEST_WORDS
 from novelq.steps import templates
 from novelq.store import files
@@ -18,10 +18,12 @@ from novelq.story.bans import banned_in
 from novelq.story.lengths import length_in
 from novelq.story.measures import tokens
 from novelq.story.shape import GLOBAL
+from novelq.story.steering import Direction
 from novelq.story.values import digest, tidy
 from novelq.textfiles import read_text
 
-RULES = "rules.md"
+RULES, VOICE = "rules.md", "voice.md"
+_NOTED = "# Notes given along the way"
 MOST_RULE_TOKENS = 6000  # They go into every brief.
 _LARGEST_FILE = 200_000  # bytes
 _COMMENT = re.compile(r"<!--.*?-->", re.DOTALL)
@@ -48,13 +50,14 @@ def gather(path: Path, premise: str, before: Guidance, given: Given) -> Guidance
     fresh = _fresh(before, given)
     texts = {"library": _read(path.parent / RULES), "book": fresh[RULES] if RULES in fresh else _read(path / RULES)}
     rules = {source: said for source, text in texts.items() if (said := tidy(_COMMENT.sub("", text)))}
-    if (size := sum(map(tokens, rules.values()))) > MOST_RULE_TOKENS:
+    voice = tidy(_COMMENT.sub("", fresh[VOICE] if VOICE in fresh else _read(path / VOICE)))
+    if (size := sum(map(tokens, (voice, *rules.values())))) > MOST_RULE_TOKENS:
         raise BadInput(
             f"The rules come to about {size:,} tokens, and the limit is {MOST_RULE_TOKENS:,}, since every brief has "
             "them. Move what is about the story to the premise."
         )
     prompts = _templates_in(path / templates.FOLDER)
-    prompts |= {Path(name).name: text for name, text in fresh.items() if name != RULES}
+    prompts |= {Path(name).name: text for name, text in fresh.items() if name not in (RULES, VOICE)}
     templates.require_sound(prompts)
     words, own_length = before.words, before.own_length
     for source, text in rules.items():
@@ -67,6 +70,8 @@ def gather(path: Path, premise: str, before: Guidance, given: Given) -> Guidance
         rules=rules,
         banned=list(dict.fromkeys(word for text in (premise, *rules.values()) for word in banned_in(text))),
         genre=before.genre if given.genre is None else _genre(given.genre),
+        voice=voice,
+        directions=before.directions,
         prompts=prompts,
         given=before.given | {name: digest(text) for name, text in fresh.items()},
     )
@@ -75,7 +80,7 @@ def gather(path: Path, premise: str, before: Guidance, given: Given) -> Guidance
 def take_in(book: Book, given: Given) -> None:
     """Call inside the book's transaction. It holds from the first uncommitted chapter."""
     before = book.contents.guidance
-    after = gather(book.path, book.spec.premise, before, given)
+    after = gather(book.path, book.contents.premise, before, given)
     for name, text in _fresh(before, given).items():
         if files.read(book.path / name) not in (None, text.encode()):
             files.set_aside(book.path, book.path / name)
@@ -87,9 +92,33 @@ def take_in(book: Book, given: Given) -> None:
     adopt(book, after)
 
 
+def add_rules(book: Book, lines: Sequence[str]) -> None:
+    """They go into the book's own file, where the author can change them."""
+    text = _read(book.path / RULES).rstrip()
+    if new := [f"- {line}" for line in lines if f"- {line}" not in text.splitlines()]:
+        headings = [line for line in text.splitlines() if line.startswith("#")]
+        text = "\n".join([text, *["", _NOTED, ""] * (headings[-1:] != [_NOTED]), *new, ""]).lstrip()
+        gather(
+            book.path, book.contents.premise, book.contents.guidance, Given(files={RULES: text})
+        )  # within the limit?
+        files.replace(book.path / RULES, text.encode())
+
+
+def direct(book: Book, text: str) -> None:
+    """Add a change of plan, for every plan that is made from here on."""
+    now, direction = book.contents.guidance, Direction(chapter=book.contents.committed + 1, text=text)
+    if direction not in now.directions[-1:]:
+        adopt(book, now.model_copy(update={"directions": [*now.directions, direction]}))
+
+
+def for_new_books(library: Path) -> dict[str, str]:
+    """The library's voice is copied, so that a later one can't change a book halfway."""
+    return {VOICE: text} if (text := _read(library / VOICE)) else {}
+
+
 def adopt(book: Book, guidance: Guidance) -> None:
     if guidance != book.contents.guidance:
-        operations.settle(book)
+        settle(book)
         book.add_decision(GLOBAL, "rules", guidance.to_bytes())
 
 

@@ -9,13 +9,14 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from novelq.errors import Damaged
-from novelq.flow import operations
+from novelq.flow.settling import settle
 from novelq.flow.verify import damaged_artifacts
 from novelq.settings import DEFAULT_WINDOW, Choice, Settings
 from novelq.steps.catalogue import STEPS
 from novelq.store import files
 from novelq.store.book import CHECKPOINTS, JOURNAL, PENDING, RUN, Book, lock_of
-from novelq.store.chapters import SOUND, chapter_state
+from novelq.store.chapters import SOUND, chapter_state, last_known
+from novelq.store.history import TEXT_STEPS
 from novelq.store.log import Log
 from novelq.store.records import Checkpoint, Event, PendingCommit, Run
 from novelq.store.search import INDEX
@@ -36,7 +37,7 @@ def repair(path: Path) -> Iterator[str]:
         done = list(_mend_artifacts(book))
         if book.pending:
             done.append(f"Dealt with the pending commit of chapter {book.pending.chapter}.")
-            operations.commit(book, 0)
+        settle(book)
         done += _mend_chapters(book)
         done += [f"Rebuilt meta/{file.name}." for file in book.outdated()]
     yield from done
@@ -102,13 +103,12 @@ def _derivations(book: Book, checkpoint: Checkpoint) -> Iterator[Callable[[], by
         return
 
     def markdown(version: Version) -> bytes:
-        entry = contents.entry(chapter)
-        return Chapter(entry.title if entry else "", version.text).markdown.encode()
+        return Chapter(contents.title_of(chapter), version.text).markdown.encode()
 
     yield book.chapter_file(chapter).read_bytes
     for other in contents.history.trail(checkpoint.scope):
         version = Version(contents.artifacts, other, other)
-        if other.step in ("draft", "polish", "revise", "commit"):
+        if other.step in TEXT_STEPS:
             yield partial(markdown, version)
             yield partial(lambda known: known.text.encode(), version)
         if other.step in ("facts", "revise", "commit"):
@@ -116,7 +116,11 @@ def _derivations(book: Book, checkpoint: Checkpoint) -> Iterator[Callable[[], by
 
 
 def _mend_chapters(book: Book) -> Iterator[str]:
-    for chapter, commit in enumerate(book.contents.history.commits, 1):
+    for chapter in range(1, book.contents.committed + 1):
         if chapter_state(book, chapter) not in SOUND:
             with suppress(Damaged):
-                yield _replace(book.path, book.chapter_file(chapter), book.contents.artifacts.text(commit).encode())
+                yield _replace(
+                    book.path,
+                    book.chapter_file(chapter),
+                    book.contents.artifacts.text(last_known(book, chapter)).encode(),
+                )

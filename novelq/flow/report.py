@@ -1,5 +1,6 @@
 """What is going wrong with a book as a story, each thing with its evidence and a remedy."""
 
+import shlex
 from collections.abc import Iterator, Sequence
 from statistics import mean
 from typing import Literal
@@ -56,7 +57,7 @@ def report_of(book: Book) -> Report:
     contents = book.contents
     trends = list(_trends(contents))
     concerns = [
-        *_flags(contents),
+        *flags_of(contents),
         *_rewrites(contents),
         *list(_threads(contents))[:_MOST],
         *list(_characters(contents))[:_MOST],
@@ -64,6 +65,10 @@ def report_of(book: Book) -> Report:
         *_length(contents),
         *_style(contents),
     ]
+    for index, concern in enumerate(concerns):
+        concerns[index] = concern.model_copy(
+            update={"remedy": concern.remedy.replace(" NAME ", f" {shlex.quote(book.name)} ")}
+        )
     return Report(
         name=book.name,
         committed=contents.committed,
@@ -80,11 +85,11 @@ def _concern(kind: Kind, evidence: str, remedy: str, *chapters: int) -> Concern:
 
 
 def _tell(note: str) -> str:
-    return f"Add to the book's rules.md: {quoted(note)}"
+    return f"novelq steer NAME {shlex.quote(note)}"
 
 
 def _mend(chapter: int) -> str:
-    return f"Edit chapters/{chapter:04}.md."
+    return f"Edit chapters/{chapter:04}.md and sync, or: novelq rewrite NAME --chapter {chapter} --note TEXT."
 
 
 def _trends(contents: Contents) -> Iterator[Trend]:
@@ -98,7 +103,7 @@ def _trends(contents: Contents) -> Iterator[Trend]:
             )
 
 
-def _flags(contents: Contents) -> Iterator[Concern]:
+def flags_of(contents: Contents) -> Iterator[Concern]:
     for chapter, recheck in sorted(contents.history.rewrites.flagged.items()):
         dismiss = f"To clear the flag: novelq requeue NAME --chapter {chapter} --accept"
         for finding in contents.artifacts.value(recheck, Verdict).blocking:
@@ -125,7 +130,11 @@ def _threads(contents: Contents) -> Iterator[Concern]:
                 f"{quoted(thread.name)} was opened in chapter {thread.chapters[0]} and last moved in "
                 f"{thread.chapters[-1]}, and {due}. {thread.note}"
             )
-            remedy = _mend(now) if now == contents.chapters else _tell(f"Settle {thread.name} soon.")
+            remedy = (
+                f"{_mend(now)} Or add chapters, with --next N."
+                if now == contents.chapters
+                else _tell(f"Settle {thread.name} soon.")
+            )
             yield _concern("thread", evidence, remedy, *thread.chapters)
 
 
@@ -171,7 +180,7 @@ def _length(contents: Contents) -> Iterator[Concern]:
 
 
 def _style(contents: Contents) -> Iterator[Concern]:
-    titles = {n: entry.title for n in range(1, contents.committed + 1) if (entry := contents.entry(n))}
+    titles = {n: contents.title_of(n) for n in range(1, contents.committed + 1)}
     for tic in (*habits.before(contents, contents.committed + 1), *title_tics(titles, contents.language)):
         firmer = (
             f"Ban {quoted(tic.quote)} in rules.md" if tic.kind == "phrase" else "Put it in rules.md, or use --polish"

@@ -3,6 +3,8 @@
 Each is called inside the book's transaction, and only changes the book. Whatever is running it finds the change there.
 """
 
+from collections.abc import Collection
+
 from novelq.clock import timestamp
 from novelq.errors import BadInput
 from novelq.flow.guard import Holdup, survey
@@ -53,7 +55,7 @@ def retake(book: Book, scope: str, step: str) -> None:
     redo = [f"{scope}/{name}" for name in steps[step]]
     if step in _PLANS:  # each plan starts where the one before it ends
         contents = book.contents
-        volumes = [span for span in contents.volumes if span.first > first or step == "foundation"]
+        volumes = [span for span in contents.volumes if span.first >= first + (step != "foundation")]
         redo += [f"{span.scope}/volume_plan" for span in volumes]
         redo += [f"{span.scope}/outline" for span in contents.arcs if span.first >= first]
         in_flight = (chapter_of(sent.scope) or 0 for sent in book.attempts.open.values())
@@ -62,7 +64,7 @@ def retake(book: Book, scope: str, step: str) -> None:
     if step == "arc_summary" and (volume := book.contents.volume_at(first)):
         redo.append(f"{volume.scope}/volume_summary")
     redo = list(dict.fromkeys(redo))
-    _withdraw(book, [*redo, f"{scope}/revise"])
+    withdraw(book, [*redo, f"{scope}/revise"])
     start_afresh(book, scope)
     book.add_decision(scope, "retake", "\n".join(redo).encode(), ".txt", redo=redo)
 
@@ -86,7 +88,7 @@ def overrule(book: Book, scope: str) -> Verdict | None:
     if not objects:
         return None
     overruled = verdict or Verdict(reading="The check could not be made.", blocking=[], wrong_facts=[], notes=[])
-    _withdraw(book, [f"{scope}/{name}" for name in _WRITING])
+    withdraw(book, [f"{scope}/{name}" for name in _WRITING])
     ruling = Verdict(reading="The author overruled the editor.", blocking=[], wrong_facts=[], notes=overruled.notes)
     path = artifact_path("artifacts/accept", scope, check.overruling_key, ".json")
     stored = contents.artifacts.put(path, ruling.to_bytes())
@@ -106,13 +108,18 @@ def start_afresh(book: Book, scope: str) -> None:
     book.note(Event(kind="requeued", at=timestamp(), scope=scope, after=book.contents.history.seq))
 
 
-def _withdraw(book: Book, labels: list[str]) -> None:
-    attempts = [attempt for attempt, sent in book.attempts.open.items() if f"{sent.scope}/{sent.step}" in labels]
+def withdraw(book: Book, which: Collection[str]) -> None:
+    """Call off the attempts that have one of these labels or scopes."""
+    attempts = [
+        one for one, sent in book.attempts.open.items() if sent.scope in which or f"{sent.scope}/{sent.step}" in which
+    ]
     give_up(book, attempts, "withdrawn", "the author stepped in", called=True)
 
 
 def _require_uncommitted(book: Book, chapter: int) -> None:
-    if chapter <= max(book.contents.committed, book.pending.chapter if book.pending else 0):
+    if chapter <= max(
+        book.contents.committed, book.contents.history.imported, book.pending.chapter if book.pending else 0
+    ):
         raise BadInput(f"Chapter {chapter} is committed, so neither it nor the plans behind it can be redone.")
 
 
@@ -123,7 +130,9 @@ def _first_chapter(book: Book, scope: str) -> int:
         if not 1 <= int(number) <= (contents.chapters or MOST_CHAPTERS):
             raise BadInput(f"{book.name} has no chapter {number}: it has {contents.chapters}.")
         return int(number)
-    firsts = {GLOBAL: 1} | {span.scope: span.first for span in (*contents.volumes, *contents.arcs)}
+    firsts = {GLOBAL: contents.history.imported + 1} | {
+        span.scope: span.first for span in (*contents.volumes, *contents.arcs)
+    }
     if scope not in firsts:
         raise BadInput(
             f"{book.name} has no scope {scope!r}. Scopes look like global, volume:1, arc:v1a2 and chapter:12."

@@ -16,12 +16,15 @@ from novelq.steps.polish import Polish
 from novelq.steps.recheck import Recheck
 from novelq.steps.review import ReviewArc
 from novelq.steps.revise import Revise
-from novelq.steps.step import Step
+from novelq.steps.steer import Steer
+from novelq.steps.step import Chore, Step
 from novelq.steps.verdicts import order_of
 from novelq.steps.volume_plan import PlanVolume
 from novelq.steps.volume_summary import SummariseVolume
 from novelq.store.contents import Contents
-from novelq.story.shape import GLOBAL, Span, chapter_scope
+from novelq.story.shape import GLOBAL, chapter_scope
+
+READERS = 16  # of the author's own chapters at once. None of them waits for another.
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -30,6 +33,8 @@ class Situation:
     window: int
     until: int | None
     polish: bool
+    drafting: bool
+    awaiting: bool  # the author's approval of the last chapter
     pending: int | None  # the chapter whose commit was begun
     in_flight: Set[tuple[str, str]]  # scopes and steps
     requeued_after: Mapping[str, int]
@@ -42,24 +47,47 @@ class Situation:
 
 def route(now: Situation) -> list[Step | Impasse]:
     """What is ready and not in flight, the most urgent first."""
+    contents, history = now.contents, now.contents.history
     if now.pending:
-        return [Commit(now.contents, chapter_scope(now.pending))]
-    if not now.contents.has(GLOBAL, "foundation"):
-        steps: list[Step | Impasse] = [Found(now.contents, GLOBAL)]
+        return [Commit(contents, chapter_scope(now.pending))]
+    if history.files_behind:
+        return [Chore(contents, GLOBAL)]
+    if not contents.is_founded:
+        steps = list(_founding(now))
+    elif history.notes:  # nothing else starts, since the note may change it
+        read = history.latest(GLOBAL, "steer")
+        steps = [
+            (Chore if read and read.basis == history.notes[0].key else Steer)(contents, GLOBAL, history.notes[0].key)
+        ]
     else:
-        steps = [*_chapters(now), *_planning(now), *_rewrites(now), *_closing(now.contents)]
+        steps = [*_chapters(now), *_planning(now), *_rewrites(now), *_closing(contents)]
     return [step for step in steps if (step.scope, step.name) not in now.in_flight]
+
+
+def _founding(now: Situation) -> Iterator[Step | Impasse]:
+    """A manuscript is read and summed up first."""
+    contents, imported = now.contents, now.contents.history.imported
+    yield from _advance(
+        now, range(contents.committed + 1, min(contents.committed + max(now.window, READERS), imported) + 1)
+    )
+    yield from _rewrites(now) if contents.history.rewrites.is_syncing else ()
+    yield from (summaries := list(_closing(contents)))
+    if contents.committed >= imported and not summaries:
+        yield Found(contents, GLOBAL)
 
 
 def _chapters(now: Situation) -> Iterator[Step | Impasse]:
     committed = now.contents.committed
     window = now.window if committed else 1  # chapter 1 sets the voice
-    return _advance(now, range(committed + 1, min(committed + window, now.last) + 1))
+    last = min(committed + window, now.last) if now.drafting and not now.awaiting else committed
+    put_back = now.contents.working(committed + 1)
+    return _advance(now, range(committed + 1, max(last, committed + bool(put_back and put_back.is_authors)) + 1))
 
 
 def _rewrites(now: Situation) -> Iterator[Step | Impasse]:
     contents, rewrites = now.contents, now.contents.history.rewrites
-    yield from _advance(now, sorted(rewrites.open)[: now.window])
+    edits_first = sorted(rewrites.open, key=lambda chapter: (rewrites.open[chapter].step != "own", chapter))
+    yield from _advance(now, edits_first[: max(now.window, READERS * rewrites.is_syncing)])
     # A recheck waits for any rewrite that would call for another, or make it needless.
     first_open = min(rewrites.open, default=contents.committed + 1)
     yield from (Recheck(contents, chapter_scope(chapter)) for chapter in rewrites.rechecks if chapter < first_open)
@@ -68,27 +96,36 @@ def _rewrites(now: Situation) -> Iterator[Step | Impasse]:
 def _advance(now: Situation, chapters: Iterable[int]) -> Iterator[Step | Impasse]:
     contents = now.contents
     busy = {scope for scope, step in now.in_flight if step not in ("check", "recheck")}
+    syncing = contents.history.rewrites.is_syncing
     steady = True  # whether the text and facts of every earlier chapter are there, and not about to change
     for chapter in chapters:
-        scope = chapter_scope(chapter)
-        if scope in busy or not contents.entry(chapter):
+        scope, version = chapter_scope(chapter), contents.working(chapter)
+        if scope in busy or not ((version and version.is_authors) or contents.entry(chapter)):
             steady = False
         elif step := _writing(now, chapter):
             steady = False
             yield step
-        elif contents.past(chapter) is not None:
-            check = CheckChapter(contents, scope)
-            if not (verdict := check.verdict):
-                if steady:
-                    yield check
-            elif verdict.blocking:
-                steady = False
-                yield from next_rung(check, verdict, now.requeued_after.get(scope, 0))
-            elif verdict.wrong_facts and not check.version.reread:
-                steady = False
-                yield ReadFacts(contents, scope, check.key)
-            elif contents.history.may_commit(chapter):
-                yield Commit(contents, scope, check.ruling)
+        elif version and version.is_authors:
+            if contents.history.may_commit(chapter):
+                yield Commit(contents, scope, version.written.key)
+        elif not syncing and contents.past(chapter) is not None:
+            steps = list(_judging(now, check := CheckChapter(contents, scope), steady=steady))
+            steady = steady and not (
+                check.verdict and (check.verdict.blocking or any(isinstance(s, ReadFacts) for s in steps))
+            )
+            yield from steps
+
+
+def _judging(now: Situation, check: CheckChapter, *, steady: bool) -> Iterator[Step | Impasse]:
+    contents, scope = now.contents, check.scope
+    if not (verdict := check.verdict):
+        yield from [check] * steady
+    elif verdict.blocking:
+        yield from next_rung(check, verdict, now.requeued_after.get(scope, 0))
+    elif verdict.wrong_facts and not check.version.reread:
+        yield ReadFacts(contents, scope, check.key)
+    elif contents.history.may_commit(check.chapter):
+        yield Commit(contents, scope, check.ruling)
 
 
 def _writing(now: Situation, chapter: int) -> Step | None:
@@ -98,7 +135,9 @@ def _writing(now: Situation, chapter: int) -> Step | None:
         return (Draft if contents.has(scope, "plan") else PlanChapter)(contents, scope)
     if version.written.step == "commit":
         review = contents.history.rewrites.open[chapter]
-        return (Draft if order_of(contents, review, chapter).kind == "rewrite" else Revise)(contents, scope, review.key)
+        if order_of(contents, review, chapter).kind == "polish":
+            return Revise(contents, scope, review.key)
+        return Draft(contents, scope, review.key) if contents.has(scope, "plan") else PlanChapter(contents, scope)
     if not version.read:
         return (Polish if now.polish and version.written.step == "draft" else ReadFacts)(contents, scope)
     return None
@@ -107,34 +146,29 @@ def _writing(now: Situation, chapter: int) -> Step | None:
 def _planning(now: Situation) -> Iterator[Step]:
     """One volume plan or outline at a time, since each starts where the last one ends."""
     contents = now.contents
-    arc = next((arc for arc in contents.arcs if not contents.has(arc.scope, "outline")), None)
-    span = arc or contents.volume_at(contents.arcs[-1].last + 1 if contents.arcs else 1)
-    if not span or span.first > now.last:
+    first = contents.committed + 1
+    reach = range(first, min(first + 2 * now.window if now.window > 1 else first + 1, now.last + 1))
+    if now.awaiting or not (chapter := next((n for n in reach if not contents.entry(n)), None)):
         return
-    if now.window > 1:
-        near = span.first <= contents.committed + 2 * now.window
-    else:
-        closed = not contents.history.rewrites.open and all(map(now.is_stuck, _closing(contents)))
-        near = span.first == contents.committed + 1 and closed
-    if near:
+    arc = contents.arc_at(chapter)
+    span = arc or contents.volume_at(chapter)
+    assert span
+    if now.window > 1 or span.first < first or not (contents.history.rewrites.open or _is_closing(now)):
         yield (OutlineArc if arc else PlanVolume)(contents, span.scope)
+
+
+def _is_closing(now: Situation) -> bool:
+    return not all(map(now.is_stuck, _closing(now.contents)))
 
 
 def _closing(contents: Contents) -> Iterator[Step]:
     """A summary that rewrites have outdated is made again once they are all over."""
-    outdated = {span.scope for span in contents.outdated_summaries()}
-
-    def is_due(span: Span, step: type[Step]) -> bool:
-        if not contents.has(span.scope, step.name):
-            return span.last <= contents.committed
-        return span.scope in outdated and not any(n in span.chapters for n in contents.history.rewrites.open)
-
-    for arc in contents.arcs:
-        if is_due(arc, SummariseArc):
-            yield SummariseArc(contents, arc.scope)
-        if arc.last <= contents.committed and not contents.has(arc.scope, "review"):
-            yield ReviewArc(contents, arc.scope)
-    for volume in contents.volumes:
-        arcs = contents.arcs_of(volume) if is_due(volume, SummariseVolume) else []
-        if arcs and all(contents.has(arc.scope, "arc_summary") and arc.scope not in outdated for arc in arcs):
+    committed, rewriting = contents.committed, contents.history.rewrites.open
+    outdated = contents.outdated_summaries()
+    again = [span for span in outdated if not any(chapter in span.chapters for chapter in rewriting)]
+    unsummed = list(contents.lacking("arc_summary", committed))
+    yield from (SummariseArc(contents, arc.scope) for arc in (*unsummed, *again) if arc.scope.startswith("arc"))
+    yield from (ReviewArc(contents, arc.scope) for arc in contents.lacking("review", committed))
+    for volume in (*contents.lacking("volume_summary", committed), *again):
+        if volume.scope.startswith("volume") and not {*contents.arcs_of(volume)} & {*unsummed, *outdated}:
             yield SummariseVolume(contents, volume.scope)

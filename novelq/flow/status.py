@@ -2,11 +2,11 @@
 
 from typing import Literal
 
-from novelq.flow.guard import Holdup, survey
+from novelq.flow.guard import Holdup, awaiting, is_errand, survey
 from novelq.store import files
 from novelq.store.book import Book
 from novelq.story.budget import Budget
-from novelq.story.shape import GLOBAL, Role, chapter_of
+from novelq.story.shape import Role, chapter_of
 from novelq.story.usage import Usage
 from novelq.story.values import Value
 
@@ -24,6 +24,7 @@ class Status(Value):
     reason: str | None  # why it is paused, or held up as a whole
     chapters: int  # 0 until the architect has sized the book
     committed: int
+    awaiting: int | None  # the chapter that waits for approval
     drafted: int  # written, and not yet committed
     rewriting: list[int]  # committed chapters
     flagged: list[int]  # that a rewrite of an earlier chapter has put in doubt
@@ -44,7 +45,27 @@ class Status(Value):
 
 def needs_author(book: Book) -> str | None:
     """Why no call can go out, whoever is running the book."""
-    return book.attempts.halted.reason if book.attempts.halted else book.attempts.notices.get("spent") or None
+    notices = book.attempts.notices
+    return (
+        book.attempts.halted.reason if book.attempts.halted else notices.get("spent") or notices.get("edited") or None
+    )
+
+
+def has_errands(book: Book, now: float) -> bool:
+    """Whether any of what the author has asked for can still be done."""
+    outlook = survey(book, now)
+    steps = [(step.scope, step.name) for step in outlook.ready]
+    steps += [(one.scope, one.step) for one in (*outlook.waiting, *outlook.failed)]
+    steps += [(sent.scope, sent.step) for sent in book.attempts.open.values()]
+    return any(is_errand(book, scope, step) for scope, step in steps)
+
+
+def _why_at_rest(book: Book) -> str | None:
+    if chapter := awaiting(book):
+        return f"chapter {chapter} waits for your approval"
+    if book.contents.committed == book.contents.chapters:
+        return None
+    return f"it has reached chapter {book.run.until}, as asked" if book.run.drafting else "its plan is ready to be read"
 
 
 def status_of(book: Book, now: float, *, driven: bool) -> Status:
@@ -54,9 +75,9 @@ def status_of(book: Book, now: float, *, driven: bool) -> Status:
     alive = driven or (run.driver == "cluster" and book.is_at_home)
     state: Literal["writing", "paused", "stuck", "complete"] = "paused"
     reason = None
-    if not (attempts.open or outlook.ready or outlook.waiting or outlook.failed):
-        state = "stuck" if outlook.stuck else "complete" if contents.committed == contents.chapters else "paused"
-        reason = f"it has reached chapter {run.until}, as asked" if state == "paused" else None
+    if not (attempts.open or outlook.ready or outlook.waiting or outlook.failed or outlook.held):
+        reason = None if outlook.stuck else _why_at_rest(book)
+        state = "stuck" if outlook.stuck else "paused" if reason else "complete"
     elif obstacle := needs_author(book):
         reason = obstacle
     elif run.paused or not alive:
@@ -68,11 +89,12 @@ def status_of(book: Book, now: float, *, driven: bool) -> Status:
     calls = sorted(attempts.open.values() if alive else (), key=lambda sent: chapter_of(sent.scope) or 0)
     return Status(
         name=book.name,
-        title=contents.foundation.title if contents.has(GLOBAL, "foundation") else None,
+        title=contents.title,
         state=state,
         reason=reason,
         chapters=contents.chapters,
         committed=contents.committed,
+        awaiting=awaiting(book),
         drafted=sum(contents.version(chapter) is not None for chapter in in_window),
         rewriting=sorted(contents.history.rewrites.open),
         flagged=sorted(contents.history.rewrites.flagged),

@@ -31,8 +31,10 @@ def verify(book: Book) -> Report:
     for chapter, commit in enumerate(book.contents.history.commits, 1):
         path, state = book.chapter_file(chapter), chapter_state(book, chapter)
         if state == "edited":
-            report.notes.append(f"chapters/{path.name} has been edited. As committed, it is in {commit.artifact}.")
-        elif state != "as committed":
+            report.notes.append(
+                f"chapters/{path.name} has been edited, and not synced. As committed, it is in {commit.artifact}."
+            )
+        elif state != "as committed" and not book.contents.history.files_behind:
             report.faults.append(f"{path} is {state}. Its committed text is in {commit.artifact}.")
     _check_saga(book, report)
     if not report.faults:
@@ -54,7 +56,8 @@ def _unearned(book: Book) -> Iterator[str]:
     then = Contents(book.spec, History(), book.contents.artifacts)
     for checkpoint in list(book.contents.history.checkpoints):
         then.history.add(checkpoint)
-        if checkpoint.step == "commit":
+        basis = then.history.by_key.get(checkpoint.basis or "")
+        if checkpoint.step == "commit" and not (basis and (basis.step, basis.digest) == ("own", checkpoint.digest)):
             with suppress(Damaged):  # already among the faults
                 check = CheckChapter(then, checkpoint.scope)
                 if check.ruling != checkpoint.basis or not check.verdict or check.verdict.blocking:
@@ -84,5 +87,5 @@ def _check_saga(book: Book, report: Report) -> None:
     present = {path.name for path in book.path.glob("chapters/[0-9]*.md")}
     book.refresh()  # it may be being written
     known = max(book.contents.committed, book.pending.chapter if book.pending else committed)
-    if strays := sorted(present - {book.chapter_file(number).name for number in range(1, known + 1)}):
+    if strays := sorted(present - {book.chapter_file(number).name for number in range(known + 1)}):
         report.notes.append(f"chapters/ has {len(strays)} file(s) that the log has no commit for, from {strays[0]} on.")

@@ -25,7 +25,7 @@ def provider_of(model: str) -> str:
 def from_settings(settings: Settings) -> Endpoints:
     anthropic_key = _key("ANTHROPIC_API_KEY") or _key("ANTHROPIC_AUTH_TOKEN")
     # Local servers such as Ollama take any key, but the SDK insists on one.
-    openai_key = _key("OPENAI_API_KEY") or ("none" if settings.openai_base_url else None)
+    openai_key = _key(settings.openai_key_variable) or ("none" if settings.openai_base_url else None)
     return {
         "anthropic": Endpoint(base_url=settings.anthropic_base_url, key=anthropic_key, deadline=settings.deadline),
         "openai": Endpoint(base_url=settings.openai_base_url, key=openai_key, deadline=settings.deadline),

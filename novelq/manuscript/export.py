@@ -1,18 +1,14 @@
-"""Exporting the committed chapters, as the author has them in chapters/."""
+"""Writing an edition to a file, in the format that its name says."""
 
 import re
 from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from novelq.errors import BadInput
+from novelq.manuscript.edition import Edition, paragraphs
 from novelq.store import files
-from novelq.store.book import SPEC, Book
-from novelq.store.chapters import SOUND, chapter_state
-from novelq.story.chapter import LARGEST_FILE, Chapter
-from novelq.story.values import printable
-from novelq.textfiles import read_text
+from novelq.store.book import SPEC
 
-_REHEARSAL = "This is placeholder text from a rehearsal. No model wrote it."
 # All that Markdown would take for markup, except emphasis and scene breaks, which are meant.
 _INLINE_MARKUP = re.compile(r"[\\`<\[\]]|&(?=#?\w+;)|~(?=~)")
 _BLOCK_MARKUP = re.compile(r"^( *\d+(?=[.)](?: |$))| *(?=[#>=|]|[-+] |-+ *$|\* (?![* ]*$)))", re.MULTILINE)
@@ -20,42 +16,56 @@ _BLOCK_MARKUP = re.compile(r"^( *\d+(?=[.)](?: |$))| *(?=[#>=|]|[-+] |-+ *$|\* (
 Block = tuple[int, str]  # the level of a heading, or 0 for prose
 
 
-def export(book: Book, target: Path, chapters: range) -> list[int]:
-    """Replace the target, in the format that its suffix names. Returns the chapters whose files were of no use."""
-    if not (render := _FORMATS.get(target.suffix.lower())):
-        raise BadInput(f"Can't tell a format from the name {target.name}. End it in {' or '.join(_FORMATS)}.")
-    if not book.contents.committed:
-        raise BadInput(f"{book.name} has no committed chapter yet. See: novelq status {book.name}")
+def export(edition: Edition, target: Path) -> None:
+    _write(target, render(edition, target.name))
+
+
+def render(edition: Edition, name: str) -> bytes:
+    suffix = Path(name).suffix.lower()
+    if edition.imprint.cover and suffix not in (".epub", ".docx"):
+        raise BadInput("Only an .epub or a .docx file can have a cover.")
+    if suffix == ".epub":
+        from novelq.manuscript.epub import epub
+
+        return epub(edition)
+    if suffix == ".docx":
+        from novelq.manuscript.word import docx
+
+        return docx(edition)
+    if not (form := _FORMATS.get(suffix)):
+        raise BadInput(f"Can't tell a format from the name {name}. End it in .epub, .docx, .md or .txt.")
+    return ("\n\n".join(form(level, text) for level, text in _blocks(edition)) + "\n").encode()
+
+
+def export_each(edition: Edition, folder: Path) -> list[Path]:
+    """A file for each chapter, with no markup, to paste into a serial's site."""
+    texts: dict[Path, list[str]] = {}
+    for section in edition.sections:
+        lines = ("* * *" if runs is None else "".join(run.text for run in runs) for runs in paragraphs(section.prose))
+        if section.heading:
+            texts.setdefault(folder / f"{section.number:04}.txt", []).extend([section.heading, *lines])
+    for path, parts in texts.items():
+        _write(path, ("\n\n".join(parts) + "\n").encode())
+    return list(texts)
+
+
+def _write(target: Path, content: bytes) -> None:
     target = target.resolve()
     if any((folder / SPEC).exists() for folder in target.parent.parents):
         raise BadInput(f"{target} is among a book's own files. Export to somewhere else.")
-    edited = {number: _authors_copy(book, number) for number in chapters}
-    document = "\n\n".join(render(level, printable(text)) for level, text in _blocks(book, edited)) + "\n"
     try:
-        files.replace(target, document.encode())
+        files.replace(target, content)
     except OSError as error:
         raise BadInput(f"Can't write {target}: {error.strerror}.") from None
-    return [number for number, chapter in edited.items() if not chapter]
 
 
-def _authors_copy(book: Book, number: int) -> Chapter | None:
-    sound = chapter_state(book, number) in SOUND
-    chapter = Chapter.parse(read_text(book.chapter_file(number), LARGEST_FILE)) if sound else None
-    return chapter if chapter and chapter.prose else None
-
-
-def _blocks(book: Book, edited: dict[int, Chapter | None]) -> Iterator[Block]:
-    contents = book.contents
-    volumes = {volume.first: volume for volume in contents.volumes} if len(contents.volumes) > 1 else {}
-    yield 1, contents.foundation.title
-    if book.spec.rehearsal:
-        yield 0, _REHEARSAL
-    for number, copy in edited.items():
-        if volume := volumes.get(number):
-            yield 2, volume.title
-        chapter = copy or Chapter.parse(contents.artifacts.text(contents.history.commits[number - 1]))
-        yield 3 if volumes else 2, contents.language.heading(number, chapter.title)
-        yield 0, chapter.prose
+def _blocks(edition: Edition) -> Iterator[Block]:
+    yield 1, edition.title
+    yield from [(0, edition.imprint.author)] * bool(edition.imprint.author)
+    level = 3 if edition.has_volumes else 2
+    for section in edition.sections:
+        blocks = ((2, section.volume), (level if section.number else 2, section.heading), (0, section.prose))
+        yield from (block for block in blocks if block[1])
 
 
 def _markdown(level: int, text: str) -> str:

@@ -17,6 +17,8 @@ _JSON_STEPS: dict[str, _Builder] = {
     "volume_plan": architect.volume_plan,
     "outline": architect.outline,
     "plan": architect.plan,
+    "steer": architect.steer,
+    "voice": architect.voice,
     "facts": editor.facts,
     "polish": editor.polish,
     "check": editor.check,
@@ -31,6 +33,7 @@ _FAULTY_BUILDERS: dict[str | None, _Builder] = {
     "block": editor.blocking_check,
     "no_change": editor.idle_revision,
     "rewrite": editor.harsh_review,
+    "eager": architect.eager_steer,
 }
 _LENGTH_FACTORS: dict[str | None, float] = {"short": 1 / 3, "long": 3}
 _ONLY_FOR = {
@@ -42,6 +45,7 @@ _ONLY_FOR = {
     "off_schema": set(_JSON_STEPS),
     "block": {"check", "recheck"},
     "rewrite": {"review"},
+    "eager": {"steer"},
     "no_change": {"revise"},
 }
 

@@ -21,6 +21,7 @@ CONTENT_FAULTS = (
     "block",
     "no_change",
     "rewrite",
+    "eager",
 )
 KINDS = STATUS_FAULTS + STREAM_FAULTS + CONTENT_FAULTS
 

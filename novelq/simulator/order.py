@@ -16,19 +16,22 @@ class Order:
     step: str
     lines: dict[str, str]
     chapter: str
-    """The text to be read, checked or revised: a chapter, or all of an arc."""
+    """The text to be read, checked or revised: a chapter, all of an arc, or the author's note."""
 
     @classmethod
     def read(cls, step_header: str, prompt: str) -> "Order":
         lines = {name: value.strip() for name, value in _LINE.findall(_last_block("order", prompt))}
         scope = step_header.rpartition("/")[0]
-        text = _last_block("chapter", prompt) or _last_block("arc", prompt)
+        text = _last_block("chapter", prompt) or _last_block("arc", prompt) or _last_block("note", prompt)
         return cls(scope=scope, step=step_of(step_header), lines=lines, chapter=text)
 
     @property
     def language(self) -> Language:
         code = _LANGUAGE_CODE.search(self.lines.get("language", ""))
         return Language(code[1] if code else "en")
+
+    def numbers(self, name: str) -> list[int]:
+        return [int(number) for number in _NUMBER.findall(self.lines.get(name, ""))]
 
     def number(self, name: str, default: int) -> int:
         found = _NUMBER.match(self.lines.get(name, ""))

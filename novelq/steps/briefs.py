@@ -10,9 +10,10 @@ from novelq.steps.schema import schema_of, sketch_of
 from novelq.steps.step import ModelStep
 from novelq.store.scratchpad import Scratchpad
 from novelq.story.measures import tokens
-from novelq.story.shape import GLOBAL, chapter_of
+from novelq.story.shape import chapter_of
 
 _SHORT_PREMISE = 700  # tokens. A longer one reaches the chapters through the foundation and the outlines.
+_DIRECTIONS = 20
 _LEAST_MEMORY = 1 / 8  # of a draft's budget, however much of it the rest of a brief takes
 _SURE = 0.85  # of a model's context, since the estimate knows no tokeniser
 
@@ -24,13 +25,16 @@ def brief_for(
     contents, guidance = step.contents, step.contents.guidance
     material = {
         "language": contents.language,
-        "premise": contents.spec.premise,
-        "premise_is_short": tokens(contents.spec.premise) <= _SHORT_PREMISE,
+        "premise": contents.premise,
+        "premise_is_short": tokens(contents.premise) <= _SHORT_PREMISE,
         "chapters": contents.chapters,
-        "words": guidance.words,
+        "words": contents.words(chapter_of(step.scope) or 0),
+        "title": contents.title,
+        "style": guidance.voice,
+        "directions": guidance.directions[-_DIRECTIONS:],
         "rules": list(guidance.rules.values()),
         "genre": templates.genres().get(guidance.genre or ""),
-        "book": contents.foundation if step.scope != GLOBAL else None,
+        "book": contents.foundation if contents.is_founded else None,
         "files": Scratchpad.before(contents, step.first_chapter).files if step.shares else [],
         "shape": sketch_of(step.answer) if step.answer else None,
         "order": step.order(),

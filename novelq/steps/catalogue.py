@@ -11,12 +11,13 @@ from novelq.steps.polish import Polish
 from novelq.steps.recheck import Recheck
 from novelq.steps.review import ReviewArc
 from novelq.steps.revise import Revise
+from novelq.steps.steer import Steer
 from novelq.steps.step import ModelStep
 from novelq.steps.volume_plan import PlanVolume
 from novelq.steps.volume_summary import SummariseVolume
 
 _STEPS: tuple[type[ModelStep], ...] = (
-    *(Found, PlanVolume, OutlineArc),
+    *(Found, PlanVolume, OutlineArc, Steer),
     *(PlanChapter, Draft, Polish, ReadFacts, CheckChapter, Revise, Recheck),
     *(ReviewArc, SummariseArc, SummariseVolume),
 )

@@ -7,19 +7,24 @@ from novelq.steps.memory import Recall
 from novelq.steps.neighbours import Neighbours
 from novelq.steps.packing import Memory
 from novelq.steps.step import ModelStep, said
-from novelq.steps.verdicts import verdict_of
+from novelq.steps.verdicts import order_of, verdict_of
 from novelq.story.editing import Verdict
 from novelq.story.measures import is_looping, is_prose, tokens
 from novelq.story.plans import Plan
 
 SHORTEST, LONGEST = 0.6, 1.6  # of the length asked for
 _SWING = 0.25  # of its own length, by which edits may always change a chapter
+_UNPLANNED = Plan.model_construct(scenes=[], must=[], must_not=[], skip=[])  # an imported chapter's
 
 
 class ChapterStep(ModelStep):
     @property
     def plan(self) -> Plan:
-        return self.contents.get(self.scope, "plan", Plan)
+        return self.contents.find(self.scope, "plan", Plan) or _UNPLANNED
+
+    @property
+    def words(self) -> int:
+        return self.contents.words(self.chapter)
 
     @property
     def objections(self) -> Verdict:
@@ -37,7 +42,10 @@ class ChapterStep(ModelStep):
 
     def surroundings(self) -> Mapping[str, object]:
         outline = self.contents.outline_at(self.chapter)
+        order = self.contents.history.rewrites.open.get(self.chapter)
         return {
+            "written": self.contents.notes.written(self.chapter),
+            "wish": order_of(self.contents, order, self.chapter).reason if order and order.step == "order" else None,
             "entry": self.entry,
             "fixed": outline.fixed if outline else [],
             "around": Neighbours.of(self.contents, self.chapter),
@@ -45,7 +53,7 @@ class ChapterStep(ModelStep):
 
     def require_chapter(self, text: str, shortest: float, longest: float) -> None:
         """Raise Miss unless the text could stand in the book."""
-        language, words = self.contents.language, self.contents.guidance.words
+        language, words = self.contents.language, self.words
         if not text:
             raise Miss("it was empty")
         self.require_language(text)
@@ -74,6 +82,6 @@ class TextStep(ChapterStep):
 
     def require_still_a_chapter(self, text: str) -> None:
         """The author may have asked for another length since it was drafted."""
-        was = self.contents.language.length(self.version.text) / self.contents.guidance.words
+        was = self.contents.language.length(self.version.text) / self.words
         fitted = SHORTEST <= was <= LONGEST
         self.require_chapter(text, *((SHORTEST, LONGEST) if fitted else (was * (1 - _SWING), was * (1 + _SWING))))

@@ -29,7 +29,7 @@ class CheckChapter(TextStep):
             self.contents.past(self.chapter) or "",
             self._seam(),
             self.digest_of(GLOBAL, "foundation"),
-            self.digest_of(self.scope, "plan"),
+            self.digest_of(self.scope, "plan") if self.contents.has(self.scope, "plan") else "",
             *self.contents.guidance.binding,
         ]
 

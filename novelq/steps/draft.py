@@ -19,11 +19,11 @@ class Draft(ChapterStep):
     answer = None
     shares = (
         *(("stage", 30), ("passages", 17), ("chapters", 17), ("summaries", 9), ("secrets", 8), ("threads", 7)),
-        *(("tics", 5), ("notes", 4), ("timeline", 3)),
+        *(("tics", 5), ("edits", 6), ("notes", 4), ("timeline", 3)),
     )
 
     def inputs(self) -> Sequence[str]:
-        words = self.contents.guidance.words
+        words = self.words
         return [self.digest_of(self.scope, "plan"), *[str(words)] * (words != self.contents.spec.words)]
 
     def focus(self) -> Sequence[str]:
@@ -51,7 +51,7 @@ class Draft(ChapterStep):
 
     def longest(self) -> int:
         # Half as much again, since languages differ in tokens to a word.
-        return int(self.contents.language.tokens(self.contents.guidance.words) * LONGEST * 1.5) + 500
+        return int(self.contents.language.tokens(self.words) * LONGEST * 1.5) + 500
 
     def accept(self, reply: str) -> bytes:
         prose = self._with(reply)
@@ -64,7 +64,7 @@ class Draft(ChapterStep):
             self.require_chapter(prose, 0, LONGEST)
         except Miss:
             return None
-        has_room = self.contents.language.length(prose) + 2 * _LEAST_LEFT <= LONGEST * self.contents.guidance.words
+        has_room = self.contents.language.length(prose) + 2 * _LEAST_LEFT <= LONGEST * self.words
         return prose if has_room else None
 
     def _with(self, reply: str) -> str:

@@ -37,7 +37,7 @@ def among(contents: Contents, chapters: Iterable[int]) -> list[Tic]:
 
 def length_to_ask(contents: Contents, chapter: int) -> int:
     """Writers run long or short by habit. They are asked for the length that should bring the book's mean right."""
-    history, words = contents.history, contents.guidance.words
+    history, words = contents.history, contents.words(chapter)
     written = asked = words / 2  # as if half a chapter had come out right, so that one odd one counts for less
     for number, version in _latest(contents, chapter):
         if (draft := history.latest(chapter_scope(number), "draft")) and draft.asked:

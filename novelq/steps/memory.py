@@ -8,6 +8,7 @@ from itertools import islice
 from novelq.errors import Damaged
 from novelq.steps import habits, promises, stage
 from novelq.steps.cues import Cue, cues_in
+from novelq.steps.lessons import lessons
 from novelq.steps.packing import Memory, Note, pack
 from novelq.steps.passages import Passages
 from novelq.store.contents import Contents
@@ -17,6 +18,7 @@ from novelq.story.measures import abridge
 from novelq.story.plans import Entry
 from novelq.story.shape import Span
 from novelq.story.subjects import Subject, by_turns
+from novelq.story.values import quoted
 
 _SUMMARY = 400  # tokens, each
 _OLD_SUMMARY = 150
@@ -46,7 +48,7 @@ class Recall:
 
     @cached_property
     def _cast(self) -> list[Subject]:
-        cast = self.entry.cast if self.entry else [lead.name for lead in self.contents.foundation.cast]
+        cast = self.entry.cast if self.entry else [one.name for one in self.ledgers.subjects.values() if one.is_lead]
         return self.ledgers.mentioned("; ".join(cast))
 
     @cached_property
@@ -127,9 +129,15 @@ class Recall:
             if self._scratchpad.review:
                 yield from map(Note, contents.artifacts.value(self._scratchpad.review, Review).advice[:4])
             for commit in reversed(contents.history.commits[: self.chapter - 1][-2:]):
-                if commit.basis:
+                if commit.basis and contents.history.by_key[commit.basis].step != "own":
                     for note in contents.artifacts.value(contents.history.by_key[commit.basis], Verdict).notes:
                         yield Note(f"{note.problem} {note.fix}".strip())
+
+    def edits(self) -> Iterator[Note]:
+        return (
+            Note(f"{quoted(was)} became {quoted(now)}" if now else f"{quoted(was)} was cut")
+            for was, now in lessons(self.contents, self.chapter)
+        )
 
     def tics(self) -> Iterator[Note]:
         worst = habits.before(self.contents, self.chapter)[:_TICS]

@@ -19,7 +19,7 @@ class Polish(TextStep):
     name = "polish"
     role = "writer"
     answer = LineEdit
-    shares = (("tics", 3), ("notes", 2))
+    shares = (("tics", 3), ("edits", 3), ("notes", 2))
     weight = 0.4
 
     def inputs(self) -> Sequence[str]:

@@ -29,8 +29,7 @@ class ArcStep(ModelStep):
         return {"arc": self.span}
 
     def heading(self, chapter: int) -> str:
-        entry = self.contents.entry(chapter)
-        return f"Chapter {chapter}: {entry.title if entry else ''}"
+        return f"Chapter {chapter}: {self.contents.title_of(chapter)}"
 
 
 class ReviewArc(ArcStep):

@@ -12,7 +12,7 @@ from novelq.store.contents import Contents
 from novelq.store.version import Version
 from novelq.story.plans import Entry
 from novelq.story.replies import read_value
-from novelq.story.shape import Role, Span, chapter_of
+from novelq.story.shape import GLOBAL, Role, Span, chapter_of
 from novelq.story.values import Value, digest
 
 V = TypeVar("V", bound=Value)
@@ -54,7 +54,7 @@ class Step(ABC):
 
     @property
     def first_chapter(self) -> int:
-        return chapter_of(self.scope) or self.span.first
+        return self.contents.committed + 1 if self.scope == GLOBAL else chapter_of(self.scope) or self.span.first
 
     @property
     def entry(self) -> Entry:
@@ -72,6 +72,15 @@ class Step(ABC):
         checkpoint = self.contents.history.latest(scope, step)
         assert checkpoint, f"{self.label} was routed before {scope}/{step}"
         return checkpoint.digest
+
+
+class Chore(Step):
+    """Something that the coordinator has to finish before anything else is done. It needs no model."""
+
+    name = "chore"
+
+    def inputs(self) -> Sequence[str]:
+        return []
 
 
 class ModelStep(Step):

@@ -2,11 +2,11 @@
 
 from novelq.store.contents import Contents
 from novelq.store.records import Checkpoint
-from novelq.story.editing import Finding, Order, Review, Verdict
+from novelq.story.editing import Finding, Order, Orders, Verdict
 
 
 def order_of(contents: Contents, review: Checkpoint, chapter: int) -> Order:
-    return next(order for order in contents.artifacts.value(review, Review).orders if order.chapter == chapter)
+    return next(order for order in contents.artifacts.value(review, Orders).orders if order.chapter == chapter)
 
 
 def verdict_of(contents: Contents, key: str, chapter: int) -> Verdict:
@@ -15,4 +15,4 @@ def verdict_of(contents: Contents, key: str, chapter: int) -> Verdict:
         return contents.artifacts.value(checkpoint, Verdict)
     order = order_of(contents, checkpoint, chapter)
     finding = Finding(kind="note", quote=order.quote, problem=order.reason, fix="")
-    return Verdict(reading="The arc's review sent it back.", blocking=[finding], wrong_facts=[], notes=[])
+    return Verdict(reading="It was sent back.", blocking=[finding], wrong_facts=[], notes=[])

@@ -7,21 +7,28 @@ from novelq.steps.memory import Recall
 from novelq.steps.packing import Memory
 from novelq.steps.step import ModelStep
 from novelq.store.contents import Contents
-from novelq.story.measures import tokens
+from novelq.story.measures import abridge, tokens
 from novelq.story.plans import VolumePlan
 from novelq.story.shape import GLOBAL, LARGEST_ARC, fit
 
-_USUAL_ARC = 12
+USUAL_ARC = 12
+_ENTRY_TOKENS, _LEAST_ENTRY = 50_000, 16
 
 
 def ending_direction(contents: Contents, chapter: int) -> str:
     """Where the book is headed, as of the volume that holds this chapter."""
     volume = contents.volume_at(chapter)
-    return (contents.get(volume.scope, "volume_plan", VolumePlan) if volume else contents.foundation).ending
+    return ((volume and contents.find(volume.scope, "volume_plan", VolumePlan)) or contents.foundation).ending
+
+
+def shortened(entries: Sequence[str]) -> list[str]:
+    """Where very many of the author's entries are planned from at once, each gives up its middle."""
+    whole = sum(map(tokens, entries))
+    return [abridge(entry, max(_LEAST_ENTRY, tokens(entry) * _ENTRY_TOKENS // whole)) for entry in entries]
 
 
 class PlanningStep(ModelStep):
-    """A step that plans a run of chapters. It has the author's premise whole, on top of its budget."""
+    """A step that plans a run of chapters. It has the author's notes whole, on top of its budget."""
 
     role = "architect"
     shares = (
@@ -31,10 +38,12 @@ class PlanningStep(ModelStep):
     weight = 1.1
 
     def budget(self, of_draft: int) -> int:
-        return super().budget(of_draft) + tokens(self.contents.spec.premise)
+        return super().budget(of_draft) + sum(
+            map(tokens, [self.contents.premise, *shortened(self.contents.notes.within(self.span.chapters))])
+        )
 
     def remember(self, room: int) -> Memory:
-        return Recall(self.contents, self.span.first, [self.span.story]).packed(dict(self.shares), room)
+        return Recall(self.contents, self.first_chapter, [self.span.story]).packed(dict(self.shares), room)
 
 
 class PlanVolume(PlanningStep):
@@ -42,12 +51,14 @@ class PlanVolume(PlanningStep):
     answer = VolumePlan
 
     def inputs(self) -> Sequence[str]:
-        return [self.digest_of(GLOBAL, "foundation")]
+        resized = self.contents.has(GLOBAL, "layout")
+        return [self.digest_of(GLOBAL, "foundation"), *[str(self.span.chapters)] * resized]
 
     def material(self) -> Mapping[str, object]:
         volume = self.span
         return {
             "volume": volume,
+            "entries": shortened(self.contents.notes.within(volume.chapters)),
             "later": [later for later in self.contents.volumes if later.first > volume.last][:6],
             "ending": ending_direction(self.contents, volume.first - 1),
             "largest_arc": LARGEST_ARC,
@@ -55,7 +66,7 @@ class PlanVolume(PlanningStep):
 
     def order(self) -> Mapping[str, object]:
         chapters = len(self.span.chapters)
-        return {"chapters": chapters, "arcs": ceil(chapters / _USUAL_ARC)}
+        return {"chapters": chapters, "arcs": ceil(chapters / USUAL_ARC)}
 
     def accept(self, reply: str) -> bytes:
         plan = self.read(reply, VolumePlan)

@@ -55,7 +55,7 @@ class Attempts:
             self.halted = None
             self.notices.clear()
             self.ceilings.clear()
-        elif event.kind in ("spent", "unserved"):
+        elif event.kind in ("spent", "unserved", "edited"):
             self.notices[event.kind] = event.reason
         elif event.kind == "told":
             self.told.add(event.key)

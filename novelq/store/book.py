@@ -194,6 +194,7 @@ class Book:
             raise NoSuchBook(f"{self.name} has been removed.")
         self.contents = Contents(spec, History(), Artifacts(self.path))
         self.attempts = Attempts()
+        self.unedited: dict[int, object] = {}  # by chapter: how its file stood when it was last found so
         self._settled = False
         self._checkpoints = Log(self.path / CHECKPOINTS, Checkpoint)
         self._journal = Log(self.path / JOURNAL, Event)

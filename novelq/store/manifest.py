@@ -1,6 +1,7 @@
 """The manifest and the progress file: small accounts of where a book stands, both derived from its log."""
 
-from collections.abc import Iterable
+from bisect import bisect_right
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal
@@ -11,7 +12,7 @@ from novelq.store import files
 from novelq.store.contents import Contents
 from novelq.store.records import PendingCommit
 from novelq.store.scratchpad import Scratchpad
-from novelq.story.shape import GLOBAL, chapter_scope
+from novelq.story.shape import GLOBAL, Span, chapter_scope, ranges_written
 from novelq.story.values import Value
 
 Ranges = list[tuple[int, int]]
@@ -56,13 +57,19 @@ def _holds(path: Path, value: Value) -> bool:
 
 
 def _manifest(contents: Contents, committed: int) -> Manifest:
+    def all_but(step: str, last: int) -> Ranges:
+        return _gaps([(span.first, span.last) for span in contents.lacking(step, last)], last)
+
+    def ended(spans: Sequence[Span]) -> int:
+        index = bisect_right(spans, contents.committed, key=lambda span: span.last)
+        return spans[index - 1].last if index else 0
+
     total = contents.chapters
     founded = contents.has(GLOBAL, "foundation")
     settled = [(1, committed)] if committed else []
     in_flight = range(committed + 1, contents.history.furthest + 1)
     done: dict[str, Ranges] = {"foundation": [(1, total)] if founded else []}
-    for step, spans in (("volume_plan", contents.volumes), ("outline", contents.arcs)):
-        done[step] = [(span.first, span.last) for span in spans if contents.has(span.scope, step)]
+    done |= {step: all_but(step, contents.arcs[-1].last if contents.arcs else 0) for step in ("volume_plan", "outline")}
     for step in ("plan", "draft", "facts"):
         done[step] = settled + [(n, n) for n in in_flight if contents.has(chapter_scope(n), step)]
     done["commit"] = settled
@@ -71,19 +78,19 @@ def _manifest(contents: Contents, committed: int) -> Manifest:
         ("arc_summary", contents.arcs),
         ("volume_summary", contents.volumes),
     ):
-        done[step] = [(span.first, span.last) for span in spans if contents.has(span.scope, step)]
-    pending = {step: gaps for step, ranges in done.items() if (gaps := _written(_gaps(ranges, total)))}
+        done[step] = all_but(step, ended(spans))
+    pending = {step: gaps for step, ranges in done.items() if (gaps := ranges_written(_gaps(ranges, total)))}
     rewrites = contents.history.rewrites
     for step, chapters in (("rewrite", rewrites.open), ("recheck", rewrites.rechecks)):
-        pending |= {step: _written((n, n) for n in sorted(chapters))} if chapters else {}
+        pending |= {step: ranges_written((n, n) for n in sorted(chapters))} if chapters else {}
     for span in contents.outdated_summaries():
         step = "arc_summary" if span.scope.startswith("arc") else "volume_summary"
-        pending[step] = ",".join(filter(None, [_written([(span.first, span.last)]), pending.get(step)]))
+        pending[step] = ",".join(filter(None, [ranges_written([(span.first, span.last)]), pending.get(step)]))
     phase = "foundation" if not founded else "writing" if committed < total else "closing" if pending else "complete"
     return Manifest(
         phase=phase,
         seq=contents.history.seq,
-        completed={step: _written(ranges) for step, ranges in done.items() if ranges},
+        completed={step: ranges_written(ranges) for step, ranges in done.items() if ranges},
         pending=pending if total else {"foundation": "all"},
         scratchpad_files=Scratchpad.before(contents, committed + 1).files,
         last_updated=timestamp(),
@@ -94,11 +101,3 @@ def _gaps(ranges: Ranges, total: int) -> Ranges:
     starts = [1, *(last + 1 for _, last in ranges)]
     ends = [*(first - 1 for first, _ in ranges), total]
     return [(start, end) for start, end in zip(starts, ends, strict=True) if start <= end]
-
-
-def _written(ranges: Iterable[tuple[int, int]]) -> str:
-    """Such as `1-12,14`."""
-    merged: Ranges = []
-    for first, last in ranges:
-        merged.append((merged.pop()[0] if merged and merged[-1][1] + 1 == first else first, last))
-    return ",".join(str(first) if first == last else f"{first}-{last}" for first, last in merged)

@@ -7,7 +7,9 @@ from pydantic import Field
 from novelq.settings import DEFAULT_BRIEF_TOKENS, DEFAULT_REWRITES, Choice
 from novelq.story.budget import Budget
 from novelq.story.facts import Facts
+from novelq.story.plans import Part
 from novelq.story.shape import Role, chapter_scope
+from novelq.story.steering import Direction
 from novelq.story.usage import Outcome, Usage
 from novelq.story.values import Value, digest
 
@@ -42,6 +44,9 @@ class Run(Value):
     polish: bool = False
     rewrites: int = DEFAULT_REWRITES  # that one review may order
     brief_tokens: int = DEFAULT_BRIEF_TOKENS
+    approval: int | None = None  # the first chapter that waits for the author's approval
+    drafting: bool = True  # or else it stops at the outline
+    errands: bool = False  # while it is paused, what the author has asked for since is still done
 
 
 class Guidance(Value):
@@ -52,6 +57,8 @@ class Guidance(Value):
     rules: dict[str, str] = Field(default={})  # by source, the weakest first
     banned: list[str] = Field(default=[])
     genre: str | None = None
+    voice: str = ""
+    directions: list[Direction] = Field(default=[])  # the author's changes of plan
     prompts: dict[str, str] = Field(default={})  # templates that replace novelq's own
     given: dict[str, str] = Field(default={})  # by path: the digest of what --rules or --prompts last put there
 
@@ -62,11 +69,22 @@ class Guidance(Value):
 
 
 class Protection(Value):
-    """Chapters that no review may have rewritten."""
+    """Chapters that no review may have rewritten. Nothing rewrites those that are locked or published."""
 
-    why: Literal["exported", "approved", "imported", "locked"]
+    why: Literal["exported", "approved", "locked", "published", "unlocked"]
     first: int
     last: int
+
+
+class Layout(Value):
+    """The book's volumes, where an import or a change of its length has set them."""
+
+    volumes: list[Part]
+    arcs: dict[str, list[Part]]  # by a volume's scope, in place of its plan's
+    imported: int = 0  # how many of the volumes come before those of any foundation
+    chapters: int | None  # None leaves the rest to the architect
+    title: str = ""  # of an imported book
+    source: str = ""  # the digest of its manuscript
 
 
 class Stored(Value):
@@ -102,15 +120,20 @@ class Checkpoint(Stored):
     recheck: list[int] | None = None  # of a rewrite's commit: the later chapters to be checked again
     flags: int | None = None  # of such a check: how many faults it found
     protects: Protection | None = None
+    title: str | None = None  # of a commit
+    void: list[int] | None = None  # chapters whose outline entries no longer count, nor anything built on them
+    imports: int | None = None  # of a layout: how many chapters came from a manuscript
+    rewind_to: int | None = None  # the last chapter that still stands
+    as_of: int | None = None  # of an undone rewind: the seq at which the book is taken up again
 
 
 class Event(Value):
     """A line of the journal: an attempt goes out, or ends without a checkpoint, or the author steps in.
 
-    `spent` and `unserved` say what holds the whole book back, until one with no reason. `told` is a webhook delivered.
+    `spent`, `unserved` and `edited` say what holds the whole book back, until one with no reason. `told` is a webhook.
     """
 
-    kind: Literal["sent", "dropped", "requeued", "resumed", "spent", "unserved", "told"] | Outcome
+    kind: Literal["sent", "dropped", "requeued", "resumed", "spent", "unserved", "edited", "told"] | Outcome
     at: str
     scope: str = ""
     step: str = ""
@@ -149,6 +172,7 @@ class PendingCommit(Value):
     writers: list[str]
     target: int | None = None
     recheck: list[int] | None = None
+    authored: bool = False  # the text is the author's, so a file that is there is left as they saved it
 
     @property
     def scope(self) -> str:

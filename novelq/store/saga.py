@@ -49,6 +49,8 @@ def _apply_state(book: Book, commit: PendingCommit) -> None:
     book.contents.artifacts.put(facts.artifact, facts_json)
     path = book.chapter_file(commit.chapter)
     present = files.read(path)
+    if present is not None and commit.authored:
+        return
     if present is not None and digest(present) not in (commit.expected, text.digest):
         book.set_pending(None)
         raise Conflict(
@@ -76,6 +78,7 @@ def _save_signal(book: Book, commit: PendingCommit) -> None:
             writers=commit.writers,
             target=commit.target,
             recheck=commit.recheck,
+            title=commit.title,
         )
 
 

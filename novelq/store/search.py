@@ -159,7 +159,8 @@ class Search:
     def _caught_up(self, database: sqlite3.Connection) -> sqlite3.Connection:
         news = self._history.checkpoints[self._seq :]
         chapters = {chapter_of(line.scope) or 0 for line in news}
-        chapters.update(self._ids if any(line.redo for line in news) else ())
+        if self._history.reshaped > self._seq:
+            chapters.update(self._ids, range(1, self._history.furthest + 1))
         for chapter in sorted(chapters):
             self._chapters.pop(self._ids.pop(chapter, 0), None)
             if (version := self._version(chapter)) and version.read:

@@ -17,7 +17,7 @@ _SEAM_TOKENS = 550  # about 400 words. Part of a check's key.
 @dataclass(frozen=True)
 class Version:
     artifacts: Artifacts
-    written: Checkpoint  # a draft, a line edit, a revision or a commit
+    written: Checkpoint  # a draft, a line edit, a revision, the author's own text, or a commit
     read: Checkpoint | None  # where the facts are, once there are any
     reread: bool = False
     writers: frozenset[str] = frozenset()  # the models that had a hand in it
@@ -40,7 +40,19 @@ class Version:
         if self.written.step == "polish":
             return self.artifacts.value(self.written, Polished).text
         text = self.artifacts.text(self.written)
-        return Chapter.parse(text).prose if self.written.step == "commit" else text
+        return text if self.written.step == "draft" else Chapter.parse(text).prose
+
+    @property
+    def title(self) -> str | None:
+        """None until it is committed, unless it is the author's."""
+        return (
+            Chapter.parse(self.artifacts.text(self.written)).title if self.written.step in ("own", "commit") else None
+        )
+
+    @property
+    def is_authors(self) -> bool:
+        """Whether it is their text, on its way into the book."""
+        return self.written.step == "own"
 
     @property
     def facts_file(self) -> Stored:

@@ -94,6 +94,12 @@ class Order(Value):
     kind: Annotated[Literal["polish", "rewrite"], AnyCase]
 
 
+class Orders(Value):
+    """The author's own, and all that is needed of a review's."""
+
+    orders: list[Order] = optional([])
+
+
 class Review(Value):
     scores: list[Score] = Field(min_length=1)
     advice: list[Line]

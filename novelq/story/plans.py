@@ -76,6 +76,8 @@ class Foundation(Value):
     volumes: list[Part] = Field(min_length=1)
     secrets: list[Secret] = optional([])
     """What is hidden from the reader when the book opens."""
+    conflicts: list[Line] = optional([])
+    """Where the author's notes contradict each other: both sides, and which you followed."""
 
 
 class VolumePlan(Value):
@@ -107,6 +109,14 @@ class Entry(Value):
     """The day of the story on which it opens. The book opens on day 1."""
     disclosures: list[Disclosure] = optional([])
 
+    @classmethod
+    def unplanned(cls, number: int, **known: object) -> "Entry":
+        """For a chapter that the author wrote."""
+        blank = cls.model_construct(
+            number=number, title="", opening="", events=[], change="", cast=[], threads=[], closing="", hook=""
+        )
+        return blank.model_copy(update=known)
+
 
 class Outline(Value):
     fixed: list[Line]
@@ -115,6 +125,8 @@ class Outline(Value):
     """New ones only."""
     chapters: list[Entry] = Field(min_length=1)
     due: list[Due] = optional([])
+    conflicts: list[Line] = optional([])
+    """Where the author's own entries contradict each other or the story so far, and what you did."""
 
 
 class Scene(Value):

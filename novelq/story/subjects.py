@@ -69,7 +69,7 @@ class Subject:
     def renew(self, ledger: dict[str, Noted], key: str, noted: Noted) -> None:
         """`ledger` is one of its own."""
         if old := ledger.pop(key, None):
-            for stem in old.stems:
+            for stem in (stem for stem in old.stems if len(self._by_stem[stem]) < COMMON):
                 self._by_stem[stem] = tuple(other for other in self._by_stem[stem] if other is not old)
         ledger[key] = self._index(noted)
 
@@ -81,7 +81,8 @@ class Subject:
 
     def _index(self, noted: Noted) -> Noted:
         for stem in noted.stems:
-            self._by_stem[stem] = (*self._by_stem.get(stem, ()), noted)
+            if len(having := self._by_stem.get(stem, ())) < COMMON:
+                self._by_stem[stem] = (*having, noted)
         return noted
 
     def appear(self, chapter: int) -> None:

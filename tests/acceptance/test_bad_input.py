@@ -52,7 +52,7 @@ def test_settings_that_cannot_apply_to_an_existing_book_change_nothing(site, des
     before = {path: path.read_bytes() for path in book.book.path.rglob("*.*")}
     for arguments, complaint in [
         (["Another premise."], "another premise"),
-        (["--chapters", 9], "begun with --chapters 3"),
+        (["--until", 2, "--next", 1], "not both"),
         (["--genre", "cookery"], "no preset"),
         (["--language", "zh"], "begun with --language en"),
         (["--rehearse"], "is a real book"),

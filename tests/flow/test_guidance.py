@@ -1,9 +1,10 @@
 import pytest
+from rig import PREMISE
 
 from novelq.errors import BadInput
-from novelq.flow import guidance
+from novelq.flow import guidance, steering
 from novelq.flow.guidance import Given
-from novelq.flow.opening import Request, given_by, new_book
+from novelq.flow.opening import Request, going_on, new_book
 from novelq.flow.verify import verify
 from novelq.settings import Settings, from_flags
 from novelq.steps import templates
@@ -15,18 +16,18 @@ def take_in(book, **given):
     return book.contents.guidance
 
 
-def request(root, premise="A keeper inherits a debt.", **flags):
+def request(root, premise=PREMISE, **flags):
     settings = Settings(library=root, words=1000)
-    return Request(name="tide", premise=premise, until=None, rehearse=True, settings=settings, **flags)
+    return Request(name="tide", premise=premise, until=None, rehearse=False, settings=settings, **flags)
 
 
 def test_the_length_of_a_new_book_follows_one_order(tmp_path):
     premise = "A keeper inherits a debt. Chapters of 1,100 words."
-    lengths = [new_book(request(tmp_path))[0].words, new_book(request(tmp_path, premise))[0].words]
+    lengths = [new_book(request(tmp_path)).spec.words, new_book(request(tmp_path, premise)).spec.words]
     (tmp_path / "rules.md").write_text("About 1200 words per chapter.")
     files = {"rules.md": "每章一千三百字。"}
     for more in ({}, {"files": files}, {"files": files, "flags": from_flags(words=1400)}):
-        lengths.append(new_book(request(tmp_path, premise, **more))[0].words)  # noqa: PERF401
+        lengths.append(new_book(request(tmp_path, premise, **more)).spec.words)  # noqa: PERF401
     assert lengths == [1000, 1100, 1200, 1300, 1400]
 
 
@@ -41,7 +42,7 @@ def test_the_authors_latest_word_on_length_wins(desk):
     shared.write_text("Chapters of 90 words.")
     assert take_in(book).words == 300
     first_command = request(book.book.path.parent, flags=from_flags(words=120))
-    assert given_by(first_command, book.book.spec).words is None
+    assert going_on(first_command, book.book).given.words is None
     book.run()
     assert [round(commit.length, -2) for commit in book.contents.history.commits] == [100, 100, 300, 300, 300, 300]
     assert verify(book.book).faults == []
@@ -83,8 +84,10 @@ def test_every_template_can_be_replaced_and_a_genre_reaches_the_writer(desk):
     own = {f"prompts/{name}": f"{text}\n(own {name})\n" for name, text in templates.stock().items()}
     book = desk(chapters=3, polish=True, given=Given(genre="Science Fiction", files=own))
     book.run({"review": "rewrite", "chapter:2/check": ["block"]})
+    book.do(steering.leave, "Fewer adverbs.")
+    book.run()
     said = "".join(brief.system + brief.user for brief in book.briefs)
-    assert [name for name in templates.stock() if f"(own {name})" not in said] == ["_section.md.j2"]  # only a macro
+    assert [name for name in templates.stock() if f"(own {name})" not in said] == ["_section.md.j2", "voice.md.j2"]
     assert templates.genres()["science-fiction"] in book.asked("draft")[0].system
 
 

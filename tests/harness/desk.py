@@ -4,9 +4,10 @@ import json
 
 from rig import PREMISE
 
-from novelq.flow import guidance, operations, requeueing
+from novelq.flow import guidance, importing, operations, requeueing
 from novelq.flow.gate import release
 from novelq.flow.guard import routed
+from novelq.flow.opening import Request, going_on, new_book
 from novelq.flow.record import record
 from novelq.flow.status import status_of
 from novelq.llm.calls import Answer
@@ -113,6 +114,21 @@ class Desk:
         return desk
 
     @classmethod
+    def opened(cls, root, manuscript=None, **request):
+        """As `novelq write` or `novelq import` makes it."""
+        request = Request(name="tide", rehearse=False, settings=Settings(library=root, words=100), **request)
+        opening = importing.opening_for(request, manuscript) if manuscript else new_book(request)
+
+        def furnish(book):
+            if manuscript:
+                importing.furnish(book, manuscript)
+            opening.furnish(book)
+
+        desk = cls(Library(root), Library(root).create("tide", opening.spec, opening.run, furnish))
+        desk.turn()
+        return desk
+
+    @classmethod
     def of(cls, root, name="tide"):
         return cls(Library(root), Library(root).open(name))
 
@@ -161,6 +177,23 @@ class Desk:
         self.book = self.library.open(self.book.name)
         self.flying.clear()
         self.turn(lambda: operations.resume(self.book, self.book.run.model_copy(update=run)))
+
+    def do(self, operation, *arguments, **options):
+        """One of the author's operations, in a turn of its own. Returns what it returns."""
+        results = []
+        self.turn(lambda: results.append(operation(self.book, *arguments, **options)))
+        return results[0]
+
+    def edit(self, chapter, words="She went home."):
+        path = self.book.chapter_file(chapter)
+        path.write_text(f"{path.read_text('utf-8')}\n{words}\n", "utf-8")
+        return path
+
+    def ask_for(self, **request):
+        """As `novelq write NAME` with these flags."""
+        request = Request(name=self.book.name, rehearse=False, settings=Settings(library=self.library.root), **request)
+        self.turn(lambda: going_on(request, self.book).apply(self.book))
+        return self
 
     def requeue(self, chapter=None):
         self.turn(lambda: requeueing.requeue(self.book, chapter and f"chapter:{chapter}", self.now))

@@ -2,16 +2,14 @@
 
 import itertools
 import os
-import shutil
-from dataclasses import dataclass
 
 import pytest
 
 from novelq import clock
 from novelq.errors import NovelqError
 from novelq.flow.verify import verify
-from tests.harness.desk import Desk, chapter_in, reply, revision
-from tests.harness.disk import Disk, lay_down
+from tests.harness.crashes import chapters_of, crashes_of, reopened
+from tests.harness.desk import chapter_in, reply, revision
 
 
 def strict_editor(brief):
@@ -25,13 +23,6 @@ def strict_editor(brief):
 FAULTS = {"chapter:1/check": strict_editor, "revise": strict_editor}
 
 
-@dataclass
-class Case:
-    image: dict
-    synced: dict | None  # after kill -9, what a later power cut could fall back to
-    promised: set  # the keys that had been reported as done
-
-
 @pytest.fixture(autouse=True)
 def _still_clock(monkeypatch):
     """So that crashes that leave the same state leave the same bytes, and are tried once."""
@@ -42,33 +33,6 @@ def _still_clock(monkeypatch):
             return cls(2030, 1, 1, tzinfo=zone)
 
     monkeypatch.setattr(clock, "datetime", Still)
-
-
-def crashes_of(work, book, *, synced=None, promised=(), ignore=lambda path: False):
-    cases = {}
-
-    def collect(image, durable):
-        # A step has been reported as done once the call that records it has returned.
-        case = Case(image, durable if durable != image else None, {*promised, *book.reported})
-        identity = frozenset(image.items())
-        case.synced = case.synced or (cases[identity].synced if identity in cases else None)
-        cases[identity] = case
-
-    with pytest.MonkeyPatch.context() as patch:
-        disk = Disk(book.book.path, patch, collect, synced=synced, ignore=ignore)
-        work()
-        disk.close()
-    return list(cases.values()), disk.points
-
-
-def chapters_of(book):
-    return {path.name: path.read_bytes() for path in book.book.path.glob("chapters/*.md")}
-
-
-def reopened(case, root):
-    shutil.rmtree(root, ignore_errors=True)
-    lay_down(case.image, root / "tide")
-    return Desk.of(root)
 
 
 def harm(case, root, expected):
