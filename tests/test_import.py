@@ -1,4 +1,5 @@
 import textwrap
+import zipfile
 
 import pytest
 
@@ -61,6 +62,79 @@ def test_wrapped_lines_are_joined_and_an_epilogue_stays_with_the_last_chapter():
     assert [one.prose for one in book.chapters] == [
         "\n\n".join(parts) for parts in ([EN] * 3, [EN] * 3 + ["EPILOGUE", "She left."])
     ]
+
+
+LISTED = "Chapter 1: Ebb\nChapter 2: Flood\n"
+BODY = f"Chapter 1: Ebb\n\n{EN}\n\nChapter 2: Flood\n\n{EN}\n\n"
+
+
+@pytest.mark.parametrize("words", ["“Who is there?”\n\n“Me!”", "The sea is wide\n\nand I am old"])
+@pytest.mark.parametrize(
+    "form",
+    [
+        f"Tide\n\nContents\n\n{LISTED}\n{{}}\n\n{BODY}",
+        f"Tide\n\nContents\n\nEbb\nFlood\n\n{{}}\n\n{BODY}",
+        f"Tide\n\nContents\n\nChapter 1\nShe waits.\n\nChapter 2\nShe sails.\n\n{{}}\n\n{BODY}",
+        f"Tide\n\n{BODY}Contents\n\n{LISTED}\n{{}}\n",
+    ],
+)
+def test_a_contents_page_takes_no_prose_with_it(form, words):
+    book = split(form.format(words), "book")
+    assert [one.title for one in book.chapters] == ["Ebb", "Flood"]
+    assert (book.front + book.chapters[1].prose.removeprefix(EN)).strip() == words
+
+
+def test_very_short_chapters_are_not_a_contents_page():
+    book = split(f"Part One\n\nChapter 1\n\nA fish.\n\nChapter 2\n\nNo.\n\nPart Two\n\n{BODY}", "book")
+    assert ([one.prose for one in book.chapters], book.left_out) == (["A fish.", "No.", EN, EN], "")
+
+
+@pytest.mark.parametrize(
+    "headings",
+    [
+        ("# Tide\n\nby Me\n\n# Copyright\n\nMine.\n\n# Ebb", "# Prelude to War", "# Slack", "# Neap"),
+        ("Ebb\n---", "Prelude to War\n---", "Slack\n---", "Neap\n---"),
+        ("1. Ebb", "2. Prelude to War", "4. Slack", "5. Neap"),
+        ("Chapter 1 Ebb\nChapter 1", "Chapter 2: Prelude to War", "Chapter 3 Slack", "Chapter 4 Neap"),
+    ],
+)
+def test_a_title_page_a_list_or_a_slip_in_the_headings_moves_no_chapter(tmp_path, headings):
+    body = f"{EN}\n\n1. Rope\n\n2. Tar\n\n{EN}"
+    bodies = [body, EN, EN, EN]
+    (path := tmp_path / "a.md").write_text("".join(map("{}\n\n{}\n\n".format, headings, bodies)), "utf-8")
+    assert manuscript_at(path).chapters == list(zip(("Ebb", "Prelude to War", "Slack", "Neap"), bodies, strict=True))
+
+
+def test_an_epub_with_tags_left_open_is_read_to_its_end_or_refused(tmp_path):
+    def chapters(count):
+        with zipfile.ZipFile(path := tmp_path / "a.epub", "w") as archive:
+            archive.writestr("META-INF/container.xml", '<c><rootfile full-path="a.opf"/></c>')
+            archive.writestr("a.opf", '<p><item id="a" href="a.html" media-type="html"/><itemref idref="a"/></p>')
+            archive.writestr("a.html", f"<div><h2><div>Ebb</div></h2><p>{EN}</p>" * count)
+        return manuscript_at(path).chapters
+
+    assert chapters(300) == [("Ebb", EN)] * 300
+    with pytest.raises(BadInput, match="never closed"):
+        chapters(3000)
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("01 Prologue", "02 Chapter 1", "03 Chapter 2", "04 Chapter 3", "05 Epilogue"),
+        ("Prologue", "One", "Two", "Three", "Epilogue"),
+        ("楔子", "第一卷 第二章", "第一卷 第三章", "第二卷 第一章", "尾声"),
+        ("Prologue", "Part Two/1", "Part Two/2", "Part Three/1", "Epilogue"),
+    ],
+)
+def test_a_folder_has_its_chapters_in_order_between_its_prologue_and_its_epilogue(tmp_path, names):
+    texts = [f"Chapter 11 was all that he feared, {n} times!" for n in range(5)]
+    for name, text in zip(names, texts, strict=True):
+        (path := tmp_path / f"{name}.txt").parent.mkdir(exist_ok=True)
+        path.write_text(text, "utf-8")
+    book = manuscript_at(tmp_path)
+    assert [one.prose.split("\n")[0] for one in book.chapters] == texts[1:4]
+    assert (book.front.endswith(texts[0]), book.chapters[2].prose.endswith(texts[4])) == (True, True)
 
 
 def test_a_text_with_no_headings_is_cut_by_length_and_loses_nothing():

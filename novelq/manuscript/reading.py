@@ -22,6 +22,7 @@ TEXTS = (".txt", ".md", ".markdown", ".text")
 KINDS = (*TEXTS, ".docx", ".epub")
 _BLOCKS = {"p", "div", "li", "blockquote", "tr", "pre", "section", "dt", "dd", "figcaption", "hr", "body"}
 _SKIPPED = {"head", "script", "style", "nav", "rt", "rp", "svg"}
+_UNDERLINED = re.compile(r"(\A|\n\n)(\w.{0,79}(?<=\w))[ \t]*\n(?:(=)={2,}|-{3,})[ \t]*$", re.MULTILINE)
 
 _Run = tuple[str, bool]  # words, and whether they are emphasised
 
@@ -38,7 +39,8 @@ def _raw(path: Path) -> str:
             else f"There is no {path}."
         )
     if suffix in TEXTS:
-        return read_text(path, LARGEST_MANUSCRIPT).replace("\f", "\n").replace("\v", "\n")
+        text = read_text(path, LARGEST_MANUSCRIPT).replace("\f", "\n").replace("\v", "\n")
+        return _UNDERLINED.sub(lambda match: f"{match[1]}{'#' if match[3] else '##'} {match[2]}", text)
     try:
         with zipfile.ZipFile(path) as archive:
             markup = sum(
@@ -101,17 +103,21 @@ def _epub(archive: zipfile.ZipFile) -> Iterator[str]:
 
 
 def _page(content: bytes) -> Iterator[str]:
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True, huge_tree=True)
     # An HTML parser takes all that follows <title/> for a title.
-    page = etree.fromstring(
-        re.sub(rb"<(?:title|script|style)[^>]*/>", b"", content),
-        etree.HTMLParser(encoding="utf-8", remove_comments=True, remove_pis=True),
-    )
+    page = etree.fromstring(re.sub(rb"<(?:title|script|style)[^>]*/>", b"", content), parser)
+    if any("depth" in error.message for error in parser.error_log.filter_from_fatals()):  # it drops the rest
+        raise ValueError("a page has too many tags that are never closed")
     runs: list[_Run] = []
-    emphasis, walk = 0, etree.iterwalk(page, events=("start", "end")) if page is not None else None
+    emphasis = headed = 0
+    walk = etree.iterwalk(page, events=("start", "end")) if page is not None else None
     for event, element in walk or ():
         tag, opens = element.tag, event == "start"
         level = int(tag[1]) if re.fullmatch(r"h\d", tag) else 0
-        if tag in _BLOCKS or level:
+        headed += bool(level) * (1 if opens else -1)
+        if headed and tag in _BLOCKS and len("".join(element.itertext())) < 100:  # the lines of one heading
+            runs.append((" ", False))
+        elif tag in _BLOCKS or level:
             yield from filter(None, [_paragraph(runs, 0 if opens else level), "* * *" * (tag == "hr" and opens)])
             runs = []
         emphasis += (tag in ("em", "i")) * (1 if opens else -1)

@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
-from itertools import islice, pairwise
+from itertools import islice, pairwise, takewhile
 
-from novelq.manuscript.marks import Marks, chapter_marks, marks_in
+from novelq.manuscript.marks import Marks, chapter_marks, is_told, marks_in
 from novelq.manuscript.paragraphs import Lining
 from novelq.story.chapter import Chapter
 from novelq.story.headings import Heading, is_sentence
@@ -45,14 +45,14 @@ def split(text: str, name: str) -> Manuscript:
     marks = marks_in(lines, lining.width)
     opening, listed = chapter_marks(lines, marks)
     book = Manuscript(one_line(next(filter(None, titled.groups()))) if titled else "")
-    dropped = _contents_page(lines, marks, listed, opening)
+    dropped = _contents_pages(lines, marks, listed, opening, lining.width)
     book.left_out = "\n".join([boilerplate, *(lines[index] for index in sorted(dropped))]).strip()
     for index in dropped:
         lines[index] = ""
         marks.pop(index, None)
     if not opening:
         book.title = book.title or name
-        book.chapters = list(_by_length(lining.prose(lines)))
+        book.chapters = list(_by_length(lining.prose(lines[lines[0].startswith("Title: ") :])))
         book.remarks += ["It has no chapter headings, so it was cut at paragraphs by length."] * (
             len(book.chapters) > 1
         )
@@ -73,28 +73,46 @@ def _without_boilerplate(text: str) -> tuple[str, str]:
     return text[start:end], text[:start] + text[end:]
 
 
-def _contents_page(lines: Sequence[str], marks: Marks, listed: list[int], opening: Marks) -> set[int]:
-    """Its entries, and the short lines about them, such as a list of illustrations."""
-    first = min(opening, default=0)
-    starts = [index for index, heading in marks.items() if heading.kind == "contents" and index < first]
-    dropped = {*starts, *listed}
-    dropped |= {index for a, b in pairwise(listed) if b - a < 6 for index in range(a, b) if index not in opening}
-    for start in (*starts, *listed[-1:]):
-        stops = (
-            index
-            for index in (*opening, *marks)
-            if index > start and (index in opening or marks[index].kind == "named")
-        )
-        stretch = [index for index in range(start + 1, min(stops, default=len(lines))) if lines[index].strip()]
-        told = [
-            index
-            for index in stretch
-            if index not in dropped and (len(lines[index]) > 100 or lines[index].strip().endswith((".", "。")))
-        ]
-        is_list = len(told) * 20 < len(stretch) and all(len(lines[index]) <= 100 for index in told)
-        dropped |= {
-            index for index in stretch if is_list or not told or (index < told[0] and not lines[index + 1].strip())
-        }
+def _contents_pages(lines: Sequence[str], marks: Marks, pages: list[list[int]], opening: Marks, width: int) -> set[int]:
+    """Their entries, and the lists about them, as of illustrations. A line that is in doubt is kept."""
+
+    def following(start: int) -> Iterator[int]:
+        rest = takewhile(lambda index: index not in stops, range(start + 1, len(lines)))
+        return (index for index in rest if lines[index].strip())
+
+    def ends_list(at: int, stretch: list[int]) -> bool:
+        """At a wider gap or at prose. One short sentence among many entries is only a caption."""
+        index, ahead = stretch[at], stretch[at + 1 : at + 4]
+        if len(lines[index]) > 100 or (width and len(lines[index]) >= 0.8 * width and index + 1 in ahead):
+            return True
+        if at > 1 and index - stretch[at - 1] > stretch[1] - stretch[0] and not {index, stretch[at - 1]} & marks.keys():
+            return True
+        about = stretch[max(0, at - 10) : at + 10]
+        return is_told(lines[index]) and (len(ahead) < 3 or sum(is_told(lines[one]) for one in about) * 3 > len(about))
+
+    dropped = {index for page in pages for index in range(page[0], page[-1] + 1) if index not in opening}
+    heads, first = [index for index, one in marks.items() if one.kind == "contents"], min(opening, default=0)
+    stops, titles = {*opening, *dropped, *heads}, {letters(one.rest) for one in opening.values() if one.rest}
+    lists = []
+    for head in heads:
+        stretch = list(following(head))
+        entries = stretch[: next((at for at in range(len(stretch)) if ends_list(at, stretch)), None)]
+        after = next((index for index in range(max([head, *entries]) + 1, len(lines)) if lines[index].strip()), -1)
+        if head < first or after in dropped or any(letters(lines[index]) in titles for index in entries):
+            dropped.update([head, *(entries if after in dropped else ())])
+            lists.append(entries)
+    for page in pages:
+        rest = following(page[-1])
+        # The last entry may have a title on a line of its own, if the others do.
+        own = sum(bool(lines[index].strip()) and index not in marks for index in range(page[-2] + 1, page[-1]))
+        dropped.update(index for index in islice(rest, own) if index - page[-1] < page[-1] - page[-2])
+        lists.append(list(takewhile(lambda index: index in marks and not is_told(lines[index]), rest)))
+    for entries in lists:
+        # The headings at the end are those of what comes next: a volume, a prologue.
+        kept = [at for at, index in enumerate(entries) if at >= len(entries) - 3 and index in marks]
+        kept = [at for at in kept if marks[entries[at]].kind in ("volume", "named") or marks[entries[at]].level]
+        volumes = [at for at in kept if marks[entries[at]].kind == "volume"]
+        dropped.update(entries[: min([*volumes[-1:], *kept[-1:]], default=None)])
     return dropped
 
 
@@ -109,16 +127,18 @@ def _take_chapters(book: Manuscript, lines: list[str], marks: Marks, opening: Ma
     subtitled = sum(
         not opening[start].rest and bool(_subtitle(body)) for start, body in zip(starts, bodies, strict=True)
     )
-    expected = 1
+    numbers = {start: opening[after].number for start, after in pairwise(starts)}  # of the next heading
+    expected, repeated = 1, ""
     for start, body in zip(starts, bodies, strict=True):
         heading, (volume, epigraph) = opening[start], carried.get(start, ("", []))
-        title = heading.rest
+        title, repeated = heading.rest or repeated, ""
         if not title and subtitled * 3 > 2 * len(starts) and (title := _subtitle(body)):
             body = body[body.index(title) + 1 :]
         if volume and any(map(str.isalnum, volume)):
             book.volumes[len(book.chapters) + 1] = one_line(volume)
         if not (prose := lining.prose([*epigraph, "", *body])):
             book.left_out += f"\n{lines[start]}"
+            repeated = title * (heading.number == numbers.get(start))
             continue
         if heading.number == 0 and heading.kind == "chapter" and not book.chapters:
             book.front = Chapter(title or lines[start].strip("# "), prose).markdown
@@ -167,7 +187,8 @@ def _take_front(book: Manuscript, lines: list[str], marks: Marks, lining: Lining
     first = next((index for index, line in enumerate(lines) if line.strip() and not line.startswith("Title: ")), None)
     if first is not None and not book.title and (first not in marks or marks[first].kind == "plain"):
         words = lines[first].strip("#*_ \t\u3000")
-        book.title = words if tokens(words) <= _TITLE_TOKENS and not is_sentence(words) else ""
+        spoken = is_told(words) and words.startswith(tuple('"“‘「'))
+        book.title = words if tokens(words) <= _TITLE_TOKENS and not is_sentence(words) and not spoken else ""
     starts = [
         index
         for index, heading in marks.items()

@@ -30,6 +30,11 @@ _FORMS: list[tuple[Kind, str]] = [
         r"(?:prolog(?:ue)?|epilog(?:ue)?|preface|foreword|introduction|prelude|interlude|afterword|conclusion|dedication"
         r"|楔\s*子|序[章言幕曲]?|引\s*[子言]|前\s*言|尾\s*[声聲]|[后後]\s*[记記]|番外\S{0,3}|终章|(?:内容|作品)?简介)(?!\w)",
     ),
+    (
+        "named",
+        r"(?:acknowledge?ments?|copyright|title page|epigraph|about the author|author['’]s note"
+        r"|版[权權]信息|作者简介)\W*$",
+    ),
     ("bare", rf"(?P<number>{WESTERN_NUMBER})(?=$|[\s.．、:：)）】\]*])"),
     ("bare", rf"(?P<number>{CHINESE_NUMBER})(?=$|[\s.．、:：)）】\]*])"),
 ]
