@@ -126,7 +126,11 @@ def resume(name: str) -> None:
         print(f"{name} goes on. See: {wording.command('status', name)}")
         return
     request = Request(
-        name=name, until=book.run.until, drafting=book.run.drafting, rehearse=book.spec.rehearsal, settings=standing
+        name=name,
+        until=book.run.until,
+        drafting=book.run.drafting or bool(book.contents.outlined(book.contents.committed + 1)),
+        rehearse=book.spec.rehearsal,
+        settings=standing,
     )
     write(request, detach=request.driver == "cluster", ask=False)
 

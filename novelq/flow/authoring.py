@@ -74,6 +74,7 @@ def approve(book: Book, chapter: int | None) -> int:
     """With the author's edits, if they have made any."""
     waiting = require_awaiting(book, chapter)
     sync(book)
+    book.set_run(book.run.model_copy(update={"drafting": True}))
     protect(book, Protection(why="approved", first=waiting, last=waiting))
     return waiting
 

@@ -28,7 +28,11 @@ def _follow_rewind(book: Book) -> None:
     """A file that goes is set aside, unless the book has its very bytes."""
     contents, history = book.contents, book.contents.history
     assert history.rewind
-    for chapter in range((history.rewind.rewind_to or 0) + 1, max(history.texts, default=0) + 1):
+    for chapter, lines in list(history.texts.items()):
+        last = next((line for line in reversed(lines) if line.step in ("own", "commit")), None)
+        is_undone_rewrite = last and last.writers and last not in history.commits[chapter - 1 : chapter]
+        if chapter <= (history.rewind.rewind_to or 0) and not is_undone_rewrite:
+            continue
         path = book.chapter_file(chapter)
         present, wanted = files.read(path), None
         if chapter <= contents.committed:

@@ -126,4 +126,6 @@ def undo_rewind(book: Book) -> None:
 def _clear_the_way(book: Book, last: int) -> None:
     authoring.require_unlocked(book, range(last + 1, book.contents.committed + 1))
     authoring.sync(book)
+    if book.run.approval:
+        book.set_run(book.run.model_copy(update={"approval": min(book.run.approval, last + 1)}))
     withdraw(book, {sent.scope for sent in book.attempts.open.values()})

@@ -16,7 +16,7 @@ def extended(past: str, facts_digest: str) -> str:
 
 TEXT_STEPS = ("draft", "polish", "revise", "own", "commit")
 _SHAPING = ("foundation", "layout", "notes")
-_LASTING = ("rules", "notes", "note", "steer", "steered")  # which the undoing of a rewind leaves alone
+_LASTING = ("rules", "note", "steer", "steered")  # which the undoing of a rewind leaves alone
 
 
 class History:
@@ -80,8 +80,11 @@ class History:
         for line in reversed(self.checkpoints):
             if line.seq <= counts_from and line.as_of is not None:
                 counts_from, shared = line.as_of, line.rewind_to or 0
-            elif line.seq <= counts_from or line.step in _LASTING or (line.protects and line.protects.last <= shared):
+            elif line.seq <= counts_from or line.step in _LASTING:
                 lines.append(line)
+            elif line.protects and line.protects.first <= shared:
+                protects = line.protects.model_copy(update={"last": min(line.protects.last, shared)})
+                lines.append(line.model_copy(update={"protects": protects}))
         for line in reversed(lines):
             self._apply(line)
 

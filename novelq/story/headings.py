@@ -19,7 +19,7 @@ _FORMS: list[tuple[Kind, str]] = [
     (
         "chapter",
         rf"(?:chapters?|chap\b|chs?(?![a-z])|kapitel|chapitre|cap[ií]tulo|capitolo|hoofdstuk|episode)(?![a-z]){_WEST}"
-        r"(?:(?:[-–~]| to | [-–] (?=\d+ ?[:)]))(?P<last>\d{1,5})\b)?",
+        r"(?:(?:[-–~]| to | & | [-–] (?=\d+ ?[:)]))(?P<last>\d{1,5})\b)?",
     ),
     ("volume", rf"第{_ZH}[卷部篇](?!分)"),
     ("volume", rf"卷之?{_ZH}"),

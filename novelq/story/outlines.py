@@ -26,6 +26,7 @@ _RANGE = re.compile(
     rf" ?第?({CHINESE_NUMBER}) ?(?:章|(?<=\d)(?![\d ]*\w))[)）\]]?",
     re.IGNORECASE,
 )
+_CELL = re.compile(r"(?<=.{6})\| *(\d[\d,]{2,5}) *\|")  # of a table, past the chapter's number
 _MARKED = re.compile(r"(?:\*\*?|[\"“《「])(.+?)(?:\*\*?|[\"”》」])")
 _AFTER_TITLE = re.compile(r" [-–—]+ |[—：|]|: |\*\*")
 _OF_CHAPTERS = re.compile(r"outline|chapter|大纲|细纲|章|目录", re.IGNORECASE)
@@ -72,23 +73,37 @@ def read_outline(name: str, text: str, starts: Mapping[int, int]) -> Source:
 def _blocks(lines: list[str]) -> Iterator[_Block]:
     """A numbered list or table is of chapters only in an outline with no others, under a line that says so."""
     headings = [heading_of(line.lstrip("| ")) for line in lines]
+    sure = {
+        heading.number for heading in headings if heading and heading.kind == "chapter" and not _may_be_prose(heading)
+    }
     listed = not any(heading and heading.kind == "chapter" for heading in headings)
-    block, above, expected = _Block(None), "", 0
+    block, above, expected, outer = _Block(None), "", 0, 2
     for line, heading in zip(lines, headings, strict=True):
-        kind = heading.kind if heading else None
+        kind, level = (heading.kind, heading.level) if heading else (None, 0)
         if heading and kind == "bare" and listed and not heading.runs_on and not line[0].isspace():
             opens = _OF_CHAPTERS.search(above) or (block.heading and block.heading.kind == "volume")
             kind = "chapter" if heading.number == expected or (opens and not block.is_entry) else kind
-        own = block.heading.level if block.heading else 0
-        if heading and heading.number and (kind == "chapter" or (kind == "volume" and not heading.runs_on)):
+        elif (
+            heading
+            and _may_be_prose(heading)
+            and (kind == "volume" or heading.number in sure or heading.number != (expected or 1))
+        ):
+            kind = None
+        is_inner = block.is_entry and block.heading and level > (block.heading.level or outer)
+        if heading and heading.number and (kind == "chapter" or (kind == "volume" and not is_inner)):
             yield block
             block, expected = _Block(heading), heading.last + 1 if kind == "chapter" else expected
-        elif heading and heading.level and (not own or heading.level <= own):
+        elif level and not is_inner:
             yield block
-            block, expected = _Block(None), 0
+            block, expected, outer = _Block(None), 0, max(outer, level)
         block.lines.append(line)
         above = line if any(map(str.isalpha, line)) and len(line) < 80 else above
     yield block
+
+
+def _may_be_prose(heading: Heading) -> bool:
+    """Such as a remark that chapter 40 pays this off."""
+    return heading.runs_on and not heading.level
 
 
 def _without_trailing_notes(blocks: list[_Block]) -> list[_Block]:
@@ -123,7 +138,10 @@ def _tome(heading: Heading) -> Tome:
 
 def _written(block: _Block, heading: Heading, offset: int) -> Written:
     text = "\n".join(block.lines).strip()
-    size = _LENGTH.search(text)
+    first, _, body = text.partition("\n")
+    size = _LENGTH.search(_CELL.sub(r"| \1 words |", first)) or next(
+        (one for one in _LENGTH.finditer(body) if one[2]), None
+    )
     words = length_in(f"Length: {size[1] or size[2]}") or length_in(f"每章{size[1] or size[2]}") if size else None
     sure = bool(heading.level) or "\n" in text or not heading.rest.isascii()
     return Written(

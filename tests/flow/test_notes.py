@@ -42,11 +42,21 @@ SECOND = "Volume 2: Flood\n\n- Chapter 1: The Ford — she loses the bill.\n- Ch
         ),
         ("第一章　夜雨（约3000字）\n她收到账单。\n第2-4章：赶路，遇雨。", [(1, 1, "夜雨", 3000), (2, 4, "", None)]),
         ("Ch. 7: Boots\nLength: 2,500 words\nShe walks.", [(7, 7, "Boots", 2500)]),
+        ("## 第1章 账单\n他写了检讨（八百字）。\n## 伏笔\n- 第1章埋下的玉佩，第30章回收", [(1, 1, "账单", None)]),
+        ("Chapter 1: Bill\nShe pays.\nChapter 40 pays this off.", [(1, 1, "Bill", None)]),
+        ("| Chapter | Title | Words |\n| 1 | Bill | 2,500 |", [(1, 1, "Bill", 2500)]),
         ("Rules:\n1. No dreams.\n2. No rain.", []),
     ],
 )
 def test_chapters_are_found_in_outlines_as_authors_write_them(outline, found):
     assert [(one.first, one.last, one.title, one.words) for one in read_outline("a", outline, {}).entries] == found
+
+
+@pytest.mark.parametrize("heading", ["## Chapter 1: Bill", "**Chapter 1: Bill**"])
+def test_an_entry_keeps_its_own_subheadings(heading):
+    entry = f"{heading}\n### Part 1: Morning\nShe pays.\n### Scene 2\nShe leaves."
+    source = read_outline("a", f"{entry}\n## Cast\nAda.", {})
+    assert ([one.text for one in source.entries], source.volumes, source.general) == ([entry], [], "## Cast\nAda.")
 
 
 def test_the_authors_entries_titles_volumes_and_lengths_are_kept_and_the_more_specific_outline_wins(tmp_path):

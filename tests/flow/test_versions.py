@@ -118,6 +118,23 @@ def test_undoing_a_rewind_keeps_what_the_author_has_done_since_to_the_chapters_t
     assert (book.contents.guidance.rules, list(book.contents.history.rewrites.locked)) == ({"book": "No dreams."}, [2])
 
 
+def test_undoing_a_rewind_takes_back_a_rewrite_and_keeps_a_lock_that_reached_past_it(desk):
+    book = desk(chapters=4).run()
+    before = chapters_of(book)
+    book.do(versions.rewind, 2)
+    book.do(authoring.order, [authoring.wish(1, "Again.")])
+    book.run().do(authoring.lock, range(1, 4), locked=True)
+    book.do(authoring.lock, range(3, 4), locked=False)
+    book.do(versions.undo_rewind)
+    assert (is_sound(book), chapters_of(book), list(book.contents.history.rewrites.locked)) == (True, before, [1, 2])
+
+
+def test_approval_holds_for_the_chapters_that_are_written_again_after_a_rewind(desk):
+    book = desk(until=2).run().ask_for(approve=True).run()
+    book.do(versions.rewind, 0)
+    assert book.run().status.awaiting == 1
+
+
 def test_a_locked_chapter_is_kept_from_every_kind_of_rewrite_until_it_is_unlocked(desk):
     book = desk().run()
     book.do(authoring.lock, range(2, 3), locked=True)
