@@ -1,4 +1,4 @@
-# Redis, the four pools and Flower. See docs/deploying.md.
+# Redis, the four pools, the web app and Flower. See docs/deploying.md.
 x-service: &service
   restart: unless-stopped
   cap_drop: [ALL]
@@ -60,7 +60,7 @@ services:
       NOVELQ_METRICS_PORT: "9808"
       NOVELQ_WEBHOOK_URL:
       NOVELQ_LOG_FORMAT:
-    volumes:
+    volumes: &library
       # If Docker made the directory, root would own it.
       - {type: bind, source: "${NOVELQ_LIBRARY:-./books}", target: /books, bind: {create_host_path: false}}
     ports: ["127.0.0.1:${NOVELQ_METRICS_PORT:-9808}:9808"]
@@ -91,6 +91,21 @@ services:
     healthcheck:
       <<: *health
       test: [CMD, novelq, doctor, --pool, editor]
+
+  web:
+    <<: *novelq
+    command: [web, --address, 0.0.0.0, --port, "8300"]
+    user: ${BOOKS_OWNER:?}
+    environment:
+      <<: *broker
+      NOVELQ_LIBRARY: /books
+      NOVELQ_MODEL:
+      NOVELQ_WEB_TOKEN:
+    volumes: *library
+    ports: ["127.0.0.1:${WEB_PORT:-8300}:8300"]
+    healthcheck:
+      <<: *health
+      test: [CMD, python, -c, 'import socket; socket.create_connection(("127.0.0.1", 8300))']
 
   flower:
     <<: *novelq

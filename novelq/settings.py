@@ -93,6 +93,8 @@ class Settings(Value):
     metrics_port: Annotated[int, Field(ge=1, le=65535)] | None = None
     metrics_address: str = "127.0.0.1"
     flower_login: Annotated[str, AfterValidator(_login)] | None = None
+    web_token: Annotated[str, Field(pattern=r"^[A-Za-z0-9_-]{16,200}$")] | None = None
+    rehearsal_pace: Annotated[float, Field(ge=0, le=1000)] | None = None  # times the reference pace; 0 is at once
     log_format: Annotated[Literal["json", "text"], AnyCase] | None = None
     window: Window | None = None
     words: Words | None = None

@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import socket
 import subprocess
 import sys
@@ -90,6 +91,14 @@ class Rig(ExitStack):
             if pool == "coordinator":
                 lacks = {"ANTHROPIC_API_KEY": "", "OPENAI_API_KEY": ""}
             self.workers[name] = self.spawn(command(pool) if command else [*NOVELQ, "worker", pool], name, home, lacks)
+
+    def start_web(self, port: int = 0) -> str:
+        """Returns the address that it prints."""
+        (self.root / "web.log").unlink(missing_ok=True)
+        self.workers["web"] = process = self.spawn([*NOVELQ, "web", "--port", str(port)], "web")
+        self.callback(process.wait)
+        self.callback(process.terminate)  # killed outright, it would leave its books running
+        return wait_until(lambda: re.findall(r"http://\S+", self.output("web")))[0]  # type: ignore[no-any-return]
 
     def await_pools(self, *names: str) -> None:
         for name in names:

@@ -183,6 +183,14 @@ def resume(name: Name) -> None:
     writing.resume(name)
 
 
+@app.command(hidden=True)
+def drive(name: Name) -> None:
+    """What `novelq web` runs for each of its books."""
+    from novelq.cli import writing
+
+    writing.drive(name)
+
+
 @app.command()
 def cost(name: Name, json: Json = False) -> None:
     """Show what a book has cost, by step and model, and what the rest will."""

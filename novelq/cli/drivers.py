@@ -42,9 +42,14 @@ class Embedded:
         self._held = ExitStack()
         self._disk_trouble: tuple[float, float] | None = None  # when it was first and last seen
         if rehearse:
+            from novelq.simulator.options import Options
             from novelq.simulator.server import Simulator
 
-            self._models = Models(endpoints.of_simulator(self._held.enter_context(Simulator()).url))
+            self._models = Models(
+                endpoints.of_simulator(
+                    self._held.enter_context(Simulator(Options(pace=settings.rehearsal_pace or 0))).url
+                )
+            )
         else:
             self._models = Models(endpoints.from_settings(settings))
 

@@ -43,6 +43,19 @@ def flower(
 
 
 @app.command()
+def web(
+    port: Annotated[int, Option(min=0, max=65535, metavar="N", help="0 picks a free one.")] = 8300,
+    address: Annotated[str, Option(metavar="IP", help="To listen on.")] = "127.0.0.1",
+    host: Annotated[list[str] | None, Option(metavar="NAME", help="Another name that it may be reached by.")] = None,
+) -> None:
+    """Watch, read and direct books in a browser."""
+    from novelq import settings
+    from novelq.web.server import serve
+
+    serve(settings.load(), address, port, host or [])
+
+
+@app.command()
 def worker(
     pool: Pool,
     concurrency: Annotated[int | None, Option(min=1, max=1000, metavar="N", help="Tasks at once.")] = None,

@@ -8,16 +8,14 @@ from pathlib import Path
 from novelq import settings
 from novelq.cli import wording
 from novelq.cli.drivers import Cluster, Driver, Embedded
-from novelq.cli.following import agrees, driving, follow, raise_if_held
+from novelq.cli.following import agrees, attend, driving, follow, raise_if_held
 from novelq.errors import BadInput
 from novelq.flow import authoring, guidance, operations
 from novelq.flow.estimate import Estimate, estimate
 from novelq.flow.guidance import Given
 from novelq.flow.opening import Opening, Request, going_on, new_book
 from novelq.flow.outlining import LONGEST_NOTES
-from novelq.flow.purse import require_countable
 from novelq.flow.status import Status, status_of
-from novelq.store import daybook
 from novelq.store.book import Book
 from novelq.store.library import Library
 from novelq.store.records import Run, Spec
@@ -78,10 +76,7 @@ def _driver_for(request: Request, opening: Opening, before: Run | None, *, detac
     if detach and embedded:
         raise BadInput("--detach leaves a book to the pools, so it needs NOVELQ_REDIS_URL and can't be a rehearsal.")
     driver: Driver = Embedded(request.settings, rehearse=request.rehearse) if embedded else Cluster(request.settings)
-    require_countable(run.budget, run.models.values(), "--budget-tokens N")
-    if not request.rehearse:
-        daily = daybook.load(Library(request.settings.library).root).budget
-        require_countable(daily, run.models.values(), "novelq budget --daily --tokens N")
+    opening.require_countable(Library(request.settings.library))
     driver.check(run, before)
     if request.rehearse:
         print("This is a rehearsal: no model is called, nothing is spent, and the text is a placeholder.")
@@ -133,6 +128,19 @@ def resume(name: str) -> None:
         settings=standing,
     )
     write(request, detach=request.driver == "cluster", ask=False)
+
+
+def drive(name: str) -> None:
+    """Run the book as it stands, changing none of its settings."""
+    standing = settings.load()
+    book = Library(standing.library).open(name)
+    if book.run.paused:
+        attend(book)
+        return
+    driver = Embedded(standing, rehearse=book.spec.rehearsal)
+    driver.check(book.run, book.run)
+    with driving(book, driver, book.run.window, lambda book: operations.resume(book, book.run)):
+        follow(book, driver, None, _is_over)
 
 
 def _announce(book: Book, *, new: bool) -> None:

@@ -17,6 +17,7 @@ from novelq.story.chapter import LARGEST_FILE, Chapter
 from novelq.story.editing import Order, Orders
 from novelq.story.shape import GLOBAL, chapter_scope
 from novelq.story.steering import Redo
+from novelq.story.values import digest
 
 
 def sync(book: Book) -> list[int]:
@@ -28,6 +29,28 @@ def sync(book: Book) -> list[int]:
             _own(book, chapter, copy)
     notice(book, "edited", "")
     return edited
+
+
+class Overtaken(BadInput):
+    """The chapter has changed since the text that was edited."""
+
+
+def current(book: Book, chapter: int) -> Chapter:
+    """As the author has it, or as far as it has come."""
+    if 1 <= chapter <= book.contents.committed and (copy := authors_copy(book, chapter)):
+        return copy
+    if not (version := book.contents.version(chapter)):
+        raise BadInput(f"Chapter {chapter} of {book.name} has not been written yet.")
+    return Chapter(book.contents.title_of(chapter), version.text)
+
+
+def save(book: Book, chapter: int, text: Chapter, seen: str) -> None:
+    """`seen` is the digest of the text that the author started from."""
+    settle(book)
+    require_committed(book, range(chapter, chapter + 1))
+    if digest(current(book, chapter).markdown) != seen:
+        raise Overtaken(f"Chapter {chapter} has changed since you opened it.")
+    put(book, chapter, text)
 
 
 def put(book: Book, chapter: int, text: Chapter, restores: str | None = None) -> None:

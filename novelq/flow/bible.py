@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from novelq.store.contents import Contents
 from novelq.story.ledgers import Ledgers
 from novelq.story.plans import Entry
+from novelq.story.shape import Span
 from novelq.story.subjects import Noted
 from novelq.story.values import Value
 
@@ -58,7 +59,7 @@ class Part(Value):
     chapters: list[Entry]  # of an arc that has been outlined
 
 
-def characters(contents: Contents) -> list[Character]:
+def characters(contents: Contents, part: slice = slice(None)) -> list[Character]:
     """The leads, and then the others by how often they appear."""
     people = [one for one in _ledgers(contents).subjects.values() if one.is_person]
     return [
@@ -76,37 +77,36 @@ def characters(contents: Contents) -> list[Character]:
             relationships=_facts(one.ties.values()),
             knows=_facts(one.knowledge[-_KNOWN:]),
         )
-        for one in sorted(people, key=lambda one: (not one.is_lead, -one.appearances))
+        for one in sorted(people, key=lambda one: (not one.is_lead, -one.appearances))[part]
     ]
 
 
 def threads(contents: Contents) -> list[Thread]:
     """The open ones first, and the oldest first."""
-    ledgers = _ledgers(contents)
+    ledgers, last = _ledgers(contents), contents.chapters
+    intentions = contents.intentions(last)
     found = [
         Thread(
             name=strand.name,
             note=strand.note,
             chapters=list(strand.chapters),
             closed=key in ledgers.closed,
-            due=None
-            if key in ledgers.closed
-            else contents.intentions(contents.chapters).due(strand, contents.chapters),
+            due=None if key in ledgers.closed else intentions.due(strand, last),
         )
         for key, strand in (ledgers.threads | ledgers.closed).items()
     ]
     return sorted(found, key=lambda thread: (thread.closed, thread.chapters[0]))
 
 
-def timeline(contents: Contents) -> list[Moment]:
-    return [Moment(**moment._asdict()) for moment in _ledgers(contents).timeline]
+def timeline(contents: Contents, part: slice = slice(None)) -> list[Moment]:
+    return [Moment(**moment._asdict()) for moment in _ledgers(contents).timeline[part]]
 
 
-def outline(contents: Contents) -> list[Part]:
+def outline(contents: Contents, volumes: Iterable[Span] | None = None) -> list[Part]:
     """Each volume, followed by its arcs."""
     return [
         Part(**vars(span), chapters=[e for n in span.chapters if span is not volume and (e := contents.entry(n))])
-        for volume in contents.volumes
+        for volume in volumes or contents.volumes
         for span in (volume, *contents.arcs_of(volume))
     ]
 

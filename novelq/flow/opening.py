@@ -13,8 +13,10 @@ from novelq.errors import BadInput
 from novelq.flow import authoring, guidance, operations, outlining, replanning
 from novelq.flow.guidance import Given
 from novelq.flow.outlining import LONGEST_PREMISE
+from novelq.flow.purse import require_countable
 from novelq.flow.steering import require_note
 from novelq.settings import DEFAULT_WINDOW, DEFAULT_WORDS, LONGEST_WORDS, SHORTEST_WORDS, Settings
+from novelq.store import daybook
 from novelq.store.book import Book
 from novelq.store.chapters import edited_chapters
 from novelq.store.library import Library
@@ -64,6 +66,7 @@ class Request:
     more: int | None = None  # chapters to write before stopping
     approve: bool | None = None
     drafting: bool = True
+    by_web: bool = False
     note: str | None = None  # from which the plan is to be made again
     rehearse: bool
     budget: BudgetChange = field(default_factory=BudgetChange)
@@ -95,7 +98,7 @@ class Opening:
     chapters: int | None = None  # a new length
     note: str | None = None
 
-    def apply(self, book: Book) -> None:
+    def apply(self, book: Book, *, is_running: bool = False) -> None:
         """Call inside the book's transaction."""
         if (book.path / "plan.yaml").exists():
             from novelq.flow import plan_file
@@ -103,7 +106,11 @@ class Opening:
             plan_file.take_in(book)
         authoring.sync(book)
         self.furnish(book)
-        operations.resume(book, self.run)
+        if is_running and self.run.driver == book.run.driver:  # its calls in flight are still good
+            book.set_run(self.run)
+            operations.lift_holds(book)
+        else:
+            operations.resume(book, self.run)
 
     def furnish(self, book: Book) -> None:
         outlining.take_in(book, self.notes)
@@ -112,6 +119,12 @@ class Opening:
             replanning.resize(book, self.chapters)
         if self.note:
             _send_back(book, self.note)
+
+    def require_countable(self, library: Library) -> None:
+        models = self.run.models.values()
+        require_countable(self.run.budget, models, "--budget-tokens N")
+        if not self.spec.rehearsal:
+            require_countable(daybook.load(library.root).budget, models, "novelq budget --daily --tokens N")
 
     def changes(self, book: Book) -> bool:
         """Whether it gives a finished book anything to do."""
@@ -219,6 +232,7 @@ def _run(request: Request, said: Settings, standing: Run, committed: int) -> Run
             "driver": request.driver,
             "paused": False,
             "errands": False,
+            "by_web": request.by_web,
             "drafting": request.drafting,
             "approval": standing.approval
             if request.approve is None

@@ -2,6 +2,7 @@
 
 import shlex
 from collections.abc import Iterator, Sequence
+from itertools import islice
 from statistics import mean
 from typing import Literal
 
@@ -59,8 +60,8 @@ def report_of(book: Book) -> Report:
     concerns = [
         *flags_of(contents),
         *_rewrites(contents),
-        *list(_threads(contents))[:_MOST],
-        *list(_characters(contents))[:_MOST],
+        *islice(_threads(contents), _MOST),
+        *islice(_characters(contents), _MOST),
         *_scores(trends),
         *_length(contents),
         *_style(contents),
@@ -139,13 +140,18 @@ def _threads(contents: Contents) -> Iterator[Concern]:
 
 
 def _characters(contents: Contents) -> Iterator[Concern]:
-    for one in bible.characters(contents):
+    for one in contents.ledgers(contents.committed + 1).subjects.values():
         away = contents.committed - one.last
-        if not one.died and (one.lead or one.appearances >= _REGULAR) and away >= _VANISHED[one.lead]:
+        if (
+            one.is_person
+            and not one.died
+            and (one.is_lead or one.appearances >= _REGULAR)
+            and away >= _VANISHED[one.is_lead]
+        ):
             seen = (
                 f"was in {one.appearances} chapters, and in none since {one.last}" if one.last else "has yet to appear"
             )
-            left = "".join(f" Last on record, {state.aspect}: {state.value}" for state in one.states[-1:])
+            left = "".join(f" Last on record, {state.aspect}: {state.value}" for state in [*one.states.values()][-1:])
             remedy = _tell(f"Bring {one.name} back, or tell what became of them.")
             yield _concern("character", f"{one.name} {seen}.{left}", remedy, *[one.last] * bool(one.last))
 

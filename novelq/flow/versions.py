@@ -1,5 +1,9 @@
 """Every text that a chapter has had, and going back: to one of them, or to an earlier chapter of the book."""
 
+from collections.abc import Iterator
+from difflib import SequenceMatcher
+from typing import Literal
+
 from novelq.errors import BadInput
 from novelq.flow import authoring, replanning
 from novelq.flow.requeueing import withdraw
@@ -8,6 +12,7 @@ from novelq.store.book import Book
 from novelq.store.chapters import authors_copy, chapter_state
 from novelq.store.version import Version
 from novelq.story.chapter import Chapter
+from novelq.story.measures import SENTENCE
 from novelq.story.shape import GLOBAL
 from novelq.story.values import Value
 
@@ -79,6 +84,19 @@ def take_of(takes: list[Take], number: int) -> Take:
     if not 1 <= number <= len(takes):
         raise BadInput(f"The chapter has versions 1 to {len(takes)}, and not {number}. `novelq history` lists them.")
     return takes[number - 1]
+
+
+def differences(before: str, after: str) -> Iterator[tuple[Literal["same", "cut", "added"], str]]:
+    """Sentence by sentence."""
+    was, now = SENTENCE.findall(before), SENTENCE.findall(after)
+    for how, a, b, c, d in SequenceMatcher(
+        None, list(map(str.strip, was)), list(map(str.strip, now)), autojunk=False
+    ).get_opcodes():
+        if how == "equal":
+            yield "same", "".join(now[c:d])
+        else:
+            yield "cut", "".join(was[a:b])
+            yield "added", "".join(now[c:d])
 
 
 def restore(book: Book, chapter: int, number: int) -> None:

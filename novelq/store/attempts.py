@@ -1,5 +1,7 @@
 """The journal of attempts, folded: what is in flight, what has gone wrong, and what has been spent."""
 
+from collections import deque
+
 from novelq.store.account import Account
 from novelq.store.records import Checkpoint, Event, Kept
 from novelq.story.usage import Usage
@@ -20,6 +22,7 @@ class Attempts:
         self.kept: dict[str, Kept | None] = {}  # by key
         self.notices: dict[str, str] = {}  # by kind: why the whole book is held back
         self.ceilings: dict[str, int] = {}  # by model: the tokens that its briefs are now kept to
+        self.setbacks: deque[Event] = deque(maxlen=20)  # the latest
         self.told: set[str] = set()
         self.account = Account()
         self._answered: set[str] = set()
@@ -48,6 +51,7 @@ class Attempts:
         if event.size and event.model:
             self.ceilings[event.model] = min(int(event.size * _SHRINK), self.ceilings.get(event.model, event.size))
         if event.kind in _TROUBLES:
+            self.setbacks.append(event)
             self._troubles.setdefault(event.scope, []).append(event)
         elif event.kind == "halted":
             self.halted = event

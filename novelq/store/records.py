@@ -46,6 +46,7 @@ class Run(Value):
     brief_tokens: int = DEFAULT_BRIEF_TOKENS
     approval: int | None = None  # the first chapter that waits for the author's approval
     drafting: bool = True  # or else it stops at the outline
+    by_web: bool = False  # whether `novelq web` is to keep it running
     errands: bool = False  # while it is paused, what the author has asked for since is still done
 
 

@@ -108,6 +108,8 @@ def test_the_compose_services_turn_healthy_and_finish_a_book(site):
     for name in SERVICES:
         wait_until(partial(compose.is_healthy, name))
     assert 'novelq_chapters_committed{book="tide"} 2.0' in fetch(metrics, "/metrics")
+    token = (site.library / ".web-token").read_text()
+    assert "2 of 2 chapters" in fetch(compose.ports["8300"], f"/?token={token}")
     assert queues_in_flower(flower) == set(POOLS)
     with pytest.raises(OSError, match="401"):
         fetch(flower, "/tasks")
@@ -119,6 +121,7 @@ def test_compose_publishes_on_loopback_only_what_listens_inside_on_every_address
     assert {name: service["ports"] for name, service in SERVICES.items() if "ports" in service} == {
         "redis": ["127.0.0.1:${REDIS_PORT:-6379}:6379"],
         "coordinator": ["127.0.0.1:${NOVELQ_METRICS_PORT:-9808}:9808"],
+        "web": ["127.0.0.1:${WEB_PORT:-8300}:8300"],
         "flower": ["127.0.0.1:${WATCH_PORT:-5555}:5555"],
     }
     assert "--bind 0.0.0.0" in " ".join(SERVICES["redis"]["command"])
@@ -131,16 +134,17 @@ def test_compose_has_no_default_password_and_runs_nothing_as_root():
     demands = set(re.findall(r"\$\{(\w*(?:PASSWORD|LOGIN|OWNER))(..)", json.dumps(SERVICES)))
     assert demands == {("REDIS_PASSWORD", ":?"), ("NOVELQ_FLOWER_LOGIN", ":?"), ("BOOKS_OWNER", ":?")}
     users = {name: service.get("user", "build" in service and DOCKERFILE["USER"]) for name, service in SERVICES.items()}
-    assert users.pop("coordinator").startswith("${BOOKS_OWNER")
+    assert all(users.pop(name).startswith("${BOOKS_OWNER") for name in ("coordinator", "web"))
     assert set(users.values()) == {"redis", "1000:1000"}
 
 
-def test_compose_gives_the_library_only_to_the_coordinator_and_keys_only_to_the_model_pools():
+def test_compose_gives_the_library_only_to_the_coordinator_and_the_web_and_keys_only_to_the_model_pools():
     def given(variable):
         return {name for name, service in SERVICES.items() if variable in service["environment"]}
 
-    assert {name for name, service in SERVICES.items() if "volumes" in service} == {"coordinator"}
-    assert given("NOVELQ_LIBRARY") == given("NOVELQ_WEBHOOK_URL") == {"coordinator"}
+    assert {name for name, service in SERVICES.items() if "volumes" in service} == {"coordinator", "web"}
+    assert given("NOVELQ_LIBRARY") == {"coordinator", "web"}
+    assert given("NOVELQ_WEBHOOK_URL") == {"coordinator"}
     (volume,) = SERVICES["coordinator"]["volumes"]
     assert volume["target"] == SERVICES["coordinator"]["environment"]["NOVELQ_LIBRARY"]
     for variable in (
@@ -151,7 +155,7 @@ def test_compose_gives_the_library_only_to_the_coordinator_and_keys_only_to_the_
 
 
 def test_every_compose_service_restarts_and_nothing_stands_in_the_way_of_scaling():
-    assert set(SERVICES) == {"redis", "flower", *POOLS}
+    assert set(SERVICES) == {"redis", "flower", "web", *POOLS}
     assert all(service["restart"] == "unless-stopped" for service in SERVICES.values())
     # A health check knows its worker by the host's name, so replicas must not share one.
     assert not any({"container_name", "hostname", "ports"} & set(SERVICES[pool]) for pool in MODEL_POOLS)
@@ -164,7 +168,7 @@ def test_the_procfile_under_honcho_scales_the_writers_and_finishes_a_book(site):
     site.env |= {"PATH": PATH, "REDIS_PASSWORD": PASSWORD, "REDIS_PORT": str(port), "NOVELQ_REDIS_URL": url}
     (site.root / "ops").symlink_to(ROOT / "ops")  # rather than run beside the developer's own .env
     command = ["honcho", "-f", "ops/Procfile", "start", "-c", "writer=2"]
-    honcho = site.spawn(command, "honcho", env={"WATCH_PORT": str(flower)})
+    honcho = site.spawn(command, "honcho", env={"WATCH_PORT": str(flower), "WEB_PORT": str(free_port())})
     site.callback(honcho.wait)
     site.callback(honcho.terminate)  # killed outright, it would leave its processes behind
     wait_until(lambda: flower_is_up(flower))

@@ -1,0 +1,1 @@
+"""The browser's face of novelq: pages and forms over the same operations as the commands."""
