@@ -6,9 +6,10 @@ import re
 import socket
 import subprocess
 import sys
+import tempfile
 import time
-from collections.abc import Callable, Sequence
-from contextlib import ExitStack
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from pathlib import Path
 from typing import Any, TypeVar
@@ -24,6 +25,7 @@ Process = subprocess.Popen[bytes]
 
 NOVELQ = [sys.executable, "-m", "novelq"]
 POOLS = ("architect", "writer", "editor", "coordinator")
+FIRST_TOKEN_SECONDS, TOKENS_A_SECOND = 1, 60  # the reference pace
 PREMISE = "A lighthouse keeper inherits a debt."
 
 
@@ -148,3 +150,17 @@ class Rig(ExitStack):
                 return bool(redis.ping())
         except RedisError:
             return False
+
+
+@contextmanager
+def simulated(
+    pace: float, *pools: str, faults: Sequence[str] = (), rate: float | None = None, streams: int | None = None
+) -> Iterator[Rig]:
+    with tempfile.TemporaryDirectory() as root, Rig(Path(root)) as rig:
+        rig.simulate(*faults, options=Options(pace=pace, rate=rate, streams=streams))
+        rig.env |= {"OPENAI_API_KEY": "", "OPENAI_BASE_URL": ""}
+        if pools:
+            rig.start_redis()
+            rig.start_pools(*pools)
+            rig.await_pools(*pools)
+        yield rig

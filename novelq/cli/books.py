@@ -44,7 +44,7 @@ def _show_troubles(book: Book, status: Status) -> None:
     name = book.name
     if status.rewriting:
         print(f"Redoing:  {wording.numbers(status.rewriting)}")
-    if edited := edited_chapters(book):
+    if edited := edited_chapters(book, at_a_glance=True):
         print(f"Edited:   {wording.numbers(edited)}. To take that in: {wording.command('sync', name)}")
     if status.flagged:
         print(wording.flagged_line(status))

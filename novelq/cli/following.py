@@ -17,7 +17,7 @@ from novelq.flow.purse import DAILY
 from novelq.flow.status import Status, has_errands, needs_author, status_of
 from novelq.store.book import Book
 
-_POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.25
 _PATIENCE_SECONDS = 5
 
 

@@ -141,6 +141,9 @@ def drive(name: str) -> None:
     driver.check(book.run, book.run)
     with driving(book, driver, book.run.window, lambda book: operations.resume(book, book.run)):
         follow(book, driver, None, _is_over)
+        with book.transaction():  # what gives a book at rest more to do, such as a rewind, doesn't set it going
+            if status_of(book, time.time(), driven=True).state != "writing" and not book.attempts.notices.get("spent"):
+                book.set_run(book.run.model_copy(update={"by_web": False}))
 
 
 def _announce(book: Book, *, new: bool) -> None:

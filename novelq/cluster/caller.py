@@ -13,6 +13,7 @@ from novelq import VERSION
 from novelq.cluster import logs
 from novelq.cluster.board import RENEW_SECONDS, Board, Ticket
 from novelq.cluster.throttle import Throttle
+from novelq.cluster.warming import Warming
 from novelq.llm.calls import Answer, Brief
 from novelq.llm.models import Models
 from novelq.llm.transcript import Transcript
@@ -45,6 +46,7 @@ class Caller:
         self._board = board
         self._models = models
         self._throttle = throttle
+        self._warming = Warming()
         self._calls: dict[str, _Call] = {}
         self._stirred = threading.Event()
         self._leave_by: float | None = None
@@ -101,6 +103,8 @@ class Caller:
     def _ask(self, call: _Call) -> Answer:
         brief = call.transcript.brief
         account, about = self._models.account(brief.choice.model), logs.about(call.ticket.book, brief.label, brief.key)
+        if brief.cached:
+            self._warming.wait_for_turn(call.transcript)
         if not self._throttle.enter(account, call.ticket.book, call.token, call.transcript):
             return call.transcript.ending or Answer(outcome="withdrawn")
         call.account, call.begun, began = account, True, time.monotonic()

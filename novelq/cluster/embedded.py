@@ -23,7 +23,7 @@ from novelq.settings import Settings
 from novelq.store.library import Library
 
 _SPARE_SLOTS = 4  # for the work on arcs and volumes, beside a window of chapters
-_TEND_SECONDS = 0.15
+_TEND_SECONDS = 0.2
 
 
 class EmbeddedRun:
@@ -37,7 +37,7 @@ class EmbeddedRun:
         self._tended = 0.0
         self._app = canvas.make_app("memory://")
         self._app.conf.update(
-            broker_transport_options={"polling_interval": 0.005},
+            broker_transport_options={"polling_interval": 0.02},
             worker_prefetch_multiplier=0,
             worker_enable_remote_control=False,
         )

@@ -16,6 +16,7 @@ from novelq.steps.catalogue import STEPS
 from novelq.store import files
 from novelq.store.book import CHECKPOINTS, JOURNAL, PENDING, RUN, Book, lock_of
 from novelq.store.chapters import SOUND, chapter_state, last_known
+from novelq.store.folds import SNAPSHOT
 from novelq.store.history import TEXT_STEPS
 from novelq.store.log import Log
 from novelq.store.records import Checkpoint, Event, PendingCommit, Run
@@ -31,7 +32,8 @@ def repair(path: Path) -> Iterator[str]:
     with lock_of(path):
         done = [*_mend_journal(path), *_mend_run(path), *_mend_pending(path)]
     yield from done
-    (path / INDEX).unlink(missing_ok=True)  # it is built again when it is next needed
+    for derived in (INDEX, SNAPSHOT):  # each is built again when it is next needed
+        (path / derived).unlink(missing_ok=True)
     book = Book(path)
     with book.transaction():
         done = list(_mend_artifacts(book))

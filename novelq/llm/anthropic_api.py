@@ -1,10 +1,12 @@
 """Anthropic's Messages API."""
 
+from itertools import pairwise
 from typing import cast
 
 import anthropic
 from anthropic.types import MessageDeltaUsage, OutputConfigParam, TextBlockParam
 
+from novelq.llm.calls import Brief
 from novelq.llm.endpoints import Endpoint
 from novelq.llm.provider import http_client
 from novelq.llm.transcript import Transcript
@@ -37,7 +39,7 @@ class AnthropicApi:
             model=brief.model_id,
             max_tokens=brief.max_tokens,
             system=[system],
-            messages=[{"role": "user", "content": brief.user}],
+            messages=[{"role": "user", "content": _blocks(brief)}],
             output_config=cast(OutputConfigParam, config) if config else anthropic.omit,
             extra_headers=brief.headers,
             stream=True,
@@ -54,6 +56,15 @@ class AnthropicApi:
                     transcript.hear(event.delta.text)
                 elif event.type == "content_block_delta" and event.delta.type == "thinking_delta":
                     transcript.hear(thought=event.delta.thinking)
+
+
+def _blocks(brief: Brief) -> list[TextBlockParam]:
+    """The provider looks back from a breakpoint to the earlier blocks, so those between the two need none."""
+    pieces = [piece for start, end in pairwise([0, *brief.pauses, None]) if (piece := brief.user[start:end]).strip()]
+    blocks: list[TextBlockParam] = [{"type": "text", "text": piece} for piece in pieces]
+    for block in (blocks[0], blocks[-2]) if brief.cached and len(blocks) > 1 else ():
+        block["cache_control"] = {"type": "ephemeral"}
+    return blocks
 
 
 def _counted(counts: dict[str, int], usage: anthropic.types.Usage | MessageDeltaUsage | None) -> Usage | None:

@@ -1,11 +1,11 @@
 """What a model worker is given, and what it gives back."""
 
-from pydantic import JsonValue
+from pydantic import Field, JsonValue
 
 from novelq.settings import Choice
 from novelq.story.measures import tokens
 from novelq.story.usage import Outcome, Usage
-from novelq.story.values import Value
+from novelq.story.values import Value, digest
 
 
 class Brief(Value):
@@ -16,6 +16,7 @@ class Brief(Value):
     choice: Choice
     system: str
     user: str
+    pauses: list[int] = Field(default=[])  # places in it up to which other calls have the same words
     cached: bool  # whether many calls share this system text
     output_schema: dict[str, JsonValue] | None
     longest: int  # tokens of answer past which the call is cut short
@@ -32,6 +33,11 @@ class Brief(Value):
     def tokens(self) -> int:
         """An estimate. Providers put the schema into the prompt too."""
         return tokens(self.system) + tokens(self.user) + tokens(str(self.output_schema or ""))
+
+    @property
+    def shared(self) -> str:
+        """Names what it has in common with the same step of the chapters about it."""
+        return digest(f"{self.choice} {self.system} {self.user[: self.pauses[0]] if self.pauses else ''}")
 
     @property
     def max_tokens(self) -> int:

@@ -30,6 +30,7 @@ class Transcript:
     reported: Usage | None = None
     heard_at: float = field(default_factory=time.monotonic)
     ending: Answer | None = None
+    heard: threading.Event = field(default_factory=threading.Event)
     ended: threading.Event = field(default_factory=threading.Event)
     _ending: threading.Lock = field(default_factory=threading.Lock)
     _socket: socket.socket | None = None
@@ -56,7 +57,9 @@ class Transcript:
         """Take one event of the stream, and end the call if listening any longer would only cost money."""
         if self.ending:
             raise Ended
-        self.begun = True
+        if not self.begun:
+            self.begun = True
+            self.heard.set()
         if text or thought:
             self.heard_at = time.monotonic()
         self._thought += tokens(thought or "")

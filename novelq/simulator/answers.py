@@ -31,6 +31,7 @@ _JSON_STEPS: dict[str, _Builder] = {
 _STEPS = {*_JSON_STEPS, "draft"}
 _FAULTY_BUILDERS: dict[str | None, _Builder] = {
     "block": editor.blocking_check,
+    "object": editor.objecting_check,
     "no_change": editor.idle_revision,
     "rewrite": editor.harsh_review,
     "eager": architect.eager_steer,
@@ -44,6 +45,7 @@ _ONLY_FOR = {
     "long": {"draft"},
     "off_schema": set(_JSON_STEPS),
     "block": {"check", "recheck"},
+    "object": {"check"},
     "rewrite": {"review"},
     "eager": {"steer"},
     "no_change": {"revise"},

@@ -63,12 +63,20 @@ def blocking_check(order: Order, scribe: Scribe) -> Check:
     return _check_finding("contradiction", order, scribe)
 
 
+def objecting_check(order: Order, scribe: Scribe) -> Check:
+    """It blocks a chapter until that has been revised."""
+    return (check if scribe.stock.mended in order.chapter else blocking_check)(order, scribe)
+
+
 def polish(order: Order, scribe: Scribe) -> LineEdit:
     return LineEdit(edits=_edits(order, scribe))
 
 
 def revise(order: Order, scribe: Scribe) -> Revision:
     edits = _edits(order, scribe)
+    edits[:1] = [
+        Edit(find=edit.find, replace=edit.replace + scribe.stock.space + scribe.stock.mended) for edit in edits[:1]
+    ]
     changes = _no_changes()
     if scribe.dice.random() < 0.2:
         changes = changes.model_copy(update={"mood": scribe.sentence()})

@@ -36,6 +36,7 @@ class Faults:
     def _draw(self, kinds: Collection[str], step_header: str, occasion: str) -> str | None:
         dice = random.Random(f"{self._options.seed}/{occasion}")
         for fault in self._options.faults:
-            if fault.kind in kinds and fnmatchcase(step_header, fault.pattern) and dice.random() < fault.rate:
+            drawn = random.Random(f"{self._options.seed}/{step_header}") if fault.kind == "object" else dice
+            if fault.kind in kinds and fnmatchcase(step_header, fault.pattern) and drawn.random() < fault.rate:
                 return fault.kind
         return None

@@ -19,6 +19,7 @@ CONTENT_FAULTS = (
     "wrapped",
     "off_schema",
     "block",
+    "object",
     "no_change",
     "rewrite",
     "eager",

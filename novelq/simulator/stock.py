@@ -17,6 +17,7 @@ class Stock:
     slots: dict[str, list[str]]
     """What may fill each slot of a title or sentence, besides `one` and `other`, which are names."""
     refusal: str
+    mended: str  # which marks a revision
     greeting: str
     heading: str
     offer: str
@@ -89,6 +90,7 @@ _ENGLISH = Stock(
         "moved": _list("came | swept | drifted | rolled | crept | blew | passed | spread"),
         "feeling": _list("fear | hope | shame | pride | grief | doubt | anger | relief | pity | envy | longing"),
     },
+    mended="So it was.",
     refusal="I can't help with that request.",
     greeting="Certainly! Here is what you asked for:",
     heading="# Chapter {number}",
@@ -145,6 +147,7 @@ _CHINESE = Stock(
         "moved": _list("漫过 | 掠过 | 笼住 | 扫过 | 落满 | 涌进"),
         "feeling": _list("惶恐 | 期盼 | 羞愧 | 得意 | 悲凉 | 疑惑 | 恼怒 | 宽慰 | 怜惜"),
     },
+    mended="果然如此。",
     refusal="抱歉，我无法协助完成这个请求。",
     greeting="好的，以下是您要的内容：",
     heading="# 第{number}章",

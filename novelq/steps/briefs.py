@@ -1,6 +1,7 @@
 """Filling a step's template to make its brief, within its budget of tokens."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from novelq.llm.calls import Brief
 from novelq.settings import Choice
@@ -13,6 +14,7 @@ from novelq.story.measures import tokens
 from novelq.story.shape import chapter_of
 
 _SHORT_PREMISE = 700  # tokens. A longer one reaches the chapters through the foundation and the outlines.
+_PAUSE = "\x1e"  # which no text has, since control characters are taken out of all of it
 _DIRECTIONS = 20
 _LEAST_MEMORY = 1 / 8  # of a draft's budget, however much of it the rest of a brief takes
 _SURE = 0.85  # of a model's context, since the estimate knows no tokeniser
@@ -35,21 +37,26 @@ def brief_for(
         "rules": list(guidance.rules.values()),
         "genre": templates.genres().get(guidance.genre or ""),
         "book": contents.foundation if contents.is_founded else None,
-        "files": Scratchpad.before(contents, step.first_chapter).files if step.shares else [],
+        "files": Scratchpad.before(contents, step.first_chapter).files
+        if step.shares and not chapter_of(step.scope)
+        else [],
         "shape": sketch_of(step.answer) if step.answer else None,
         "order": step.order(),
         "misses": misses,
+        "pause": _PAUSE,
         **step.material(),
     }
 
     def brief(memory: Memory) -> Brief:
         system, user = templates.fill(step.name, material | {"memory": memory}, guidance.prompts)
+        pieces = user.split(_PAUSE)
         return Brief(
             label=step.label,
             key=step.key,
             choice=choice,
             system=system,
-            user=user,
+            user="".join(pieces),
+            pauses=list(accumulate(map(len, pieces[:-1]))),
             cached=chapter_of(step.scope) is not None,
             output_schema=schema_of(step.answer) if step.answer else None,
             longest=step.longest(),

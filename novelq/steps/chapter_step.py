@@ -1,8 +1,10 @@
 """What the steps of one chapter share."""
 
 from collections.abc import Mapping, Sequence
+from typing import ClassVar
 
 from novelq.errors import Miss
+from novelq.steps.backdrop import backdrop_of
 from novelq.steps.memory import Recall
 from novelq.steps.neighbours import Neighbours
 from novelq.steps.packing import Memory
@@ -18,6 +20,8 @@ _UNPLANNED = Plan.model_construct(scenes=[], must=[], must_not=[], skip=[])  # a
 
 
 class ChapterStep(ModelStep):
+    backdrop: ClassVar[int] = 0  # tokens of memory that it shares with other chapters
+
     @property
     def plan(self) -> Plan:
         return self.contents.find(self.scope, "plan", Plan) or _UNPLANNED
@@ -38,7 +42,11 @@ class ChapterStep(ModelStep):
         return [said(self.entry)]
 
     def remember(self, room: int) -> Memory:
-        return Recall(self.contents, self.chapter, self.focus(), self.entry).packed(dict(self.shares), room)
+        """A brief that is short of room spends all of it on what this chapter needs."""
+        recall = Recall(self.contents, self.chapter, self.focus(), self.entry)
+        if self.backdrop and room >= 1.7 * self.backdrop:
+            return recall.over(backdrop_of(self.contents, self.chapter, self.backdrop), dict(self.shares), room)
+        return recall.packed(dict(self.shares), room)
 
     def surroundings(self) -> Mapping[str, object]:
         outline = self.contents.outline_at(self.chapter)

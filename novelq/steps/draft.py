@@ -1,6 +1,7 @@
 """A chapter's prose. With a basis, it is a fresh draft of one that a check or a review has sent back."""
 
 from collections.abc import Mapping, Sequence
+from functools import cached_property
 
 from novelq.errors import Miss
 from novelq.steps import habits
@@ -17,6 +18,7 @@ class Draft(ChapterStep):
     name = "draft"
     role = "writer"
     answer = None
+    backdrop = 3100
     shares = (
         *(("stage", 30), ("passages", 17), ("chapters", 17), ("summaries", 9), ("secrets", 8), ("threads", 7)),
         *(("tics", 5), ("edits", 6), ("notes", 4), ("timeline", 3)),
@@ -43,6 +45,10 @@ class Draft(ChapterStep):
         }
 
     def asked(self) -> int:
+        return self._asked
+
+    @cached_property
+    def _asked(self) -> int:
         return habits.length_to_ask(self.contents, self.chapter)
 
     def order(self) -> Mapping[str, object]:

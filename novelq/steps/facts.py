@@ -21,7 +21,7 @@ class ReadFacts(TextStep):
     role = "editor"
     answer = Facts
     shares = (("stage", 10), ("threads", 5), ("secrets", 3), ("timeline", 2))
-    weight = 0.25
+    weight = 0.24
 
     def inputs(self) -> Sequence[str]:
         return [self.version.text_digest]
@@ -34,7 +34,9 @@ class ReadFacts(TextStep):
     def remember(self, room: int) -> Memory:
         """Of a manuscript, so many chapters are read at once that only those that are committed are looked back on."""
         known = self.contents.committed + 1 if self.chapter <= self.contents.history.imported else self.chapter
-        return Recall(self.contents, min(known, self.chapter), self.focus(), self.entry).packed(dict(self.shares), room)
+        return Recall(self.contents, min(known, self.chapter), self.focus(), self.entry, closely=False).packed(
+            dict(self.shares), room
+        )
 
     def foregone(self) -> bytes | None:
         """A version that the author has put back has been read before."""

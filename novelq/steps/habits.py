@@ -9,6 +9,7 @@ from novelq.story.freshness import Tic, tics
 from novelq.story.shape import chapter_scope
 
 _FIRST, _SPREAD, _LAST = 3, 4, 8  # chapters that are measured
+_EVERY = 4  # chapters
 _LOOK_BACK = 140  # past the widest window
 _SETTLE_OVER = 30  # chapters, over which a surplus or a shortfall is made up
 _NUDGE = 0.1  # of the length, at most, for that
@@ -18,6 +19,8 @@ _NEAR_ENOUGH = 0.03
 
 def before(contents: Contents, chapter: int) -> list[Tic]:
     """Measured on the first chapters, the latest, and a few from between, which change as seldom as they can."""
+    if chapter > _EVERY:
+        chapter -= (chapter - 1) % _EVERY
     stride = 1 << (chapter // _SPREAD).bit_length()
     sample = {*range(1, min(chapter, _FIRST + 1)), *range(stride, chapter, stride)}
     return among(contents, sorted(sample | {number for number, _ in _latest(contents, chapter)}))

@@ -7,22 +7,18 @@ from itertools import islice
 
 from novelq.errors import Damaged
 from novelq.steps import habits, promises, stage
-from novelq.steps.cues import Cue, cues_in
+from novelq.steps.backdrop import Backdrop, in_brief, summaries
+from novelq.steps.cues import Cue, cues_in, echoes_in
 from novelq.steps.lessons import lessons
 from novelq.steps.packing import Memory, Note, pack
 from novelq.steps.passages import Passages
 from novelq.store.contents import Contents
 from novelq.store.scratchpad import Scratchpad
-from novelq.story.editing import ArcSummary, Review, Verdict, VolumeSummary
-from novelq.story.measures import abridge
+from novelq.story.editing import ArcSummary, Review, Verdict
 from novelq.story.plans import Entry
-from novelq.story.shape import Span
-from novelq.story.subjects import Subject, by_turns
+from novelq.story.subjects import Subject
 from novelq.story.values import quoted
 
-_SUMMARY = 400  # tokens, each
-_OLD_SUMMARY = 150
-_OUTLINED = 700  # an outline is all there is of such a chapter
 _ARC_OVERLAP = 3  # chapters that are recalled singly although a summary covers them
 _RECENT = 24  # chapters
 _MOMENTS = 10
@@ -32,15 +28,34 @@ _TICS = 6
 class Recall:
     """`focus` is the texts that say what the step is about, the weightiest first."""
 
-    def __init__(self, contents: Contents, chapter: int, focus: Sequence[str], entry: Entry | None = None) -> None:
+    def __init__(
+        self,
+        contents: Contents,
+        chapter: int,
+        focus: Sequence[str],
+        entry: Entry | None = None,
+        *,
+        closely: bool = True,
+    ) -> None:
         self.contents = contents
         self.chapter = chapter
         self.focus = focus
+        self.closely = closely  # or else only whom the texts name matters, and not what they say
         self.entry = entry  # None for a step that looks further ahead than a chapter
         self.ledgers = contents.ledgers(chapter)
+        self._backdrop = Backdrop()
 
     def packed(self, shares: Mapping[str, int], room: int) -> Memory:
         return pack({section: getattr(self, section)() for section in shares}, shares, room)
+
+    def over(self, backdrop: Backdrop, shares: Mapping[str, int], room: int) -> Memory:
+        """The backdrop, and in the room that it leaves, whatever it doesn't have."""
+        self._backdrop = backdrop
+        rest = {
+            name: share // 2 if name == "chapters" else share for name, share in shares.items() if name != "summaries"
+        }
+        own = self.packed(rest, room - backdrop.size)
+        return Memory({**own.kept, **backdrop.memory.kept}, {**own.left_out, **backdrop.memory.left_out})
 
     @cached_property
     def _scratchpad(self) -> Scratchpad:
@@ -48,7 +63,7 @@ class Recall:
 
     @cached_property
     def _cast(self) -> list[Subject]:
-        cast = self.entry.cast if self.entry else [one.name for one in self.ledgers.subjects.values() if one.is_lead]
+        cast = self.entry.cast if self.entry else self.ledgers.leads
         return self.ledgers.mentioned("; ".join(cast))
 
     @cached_property
@@ -58,35 +73,17 @@ class Recall:
     @cached_property
     def _cues(self) -> list[Cue]:
         events = " ; ".join(self.entry.events if self.entry else ())
-        return list(cues_in(f"{events} ; {self.focus[0]}", self.ledgers, self._cast))
+        return list(cues_in(f"{events} ; {self.focus[0]}", self.ledgers, self._cast)) if self.closely else []
 
     def summaries(self) -> Iterator[Note]:
-        arcs = []
-        volumes: list[tuple[Span, str, int]] = []
-        for span, checkpoint in reversed(self._scratchpad.summaries):
-            if checkpoint.step == "arc_summary":
-                arcs.append((span, self.contents.artifacts.value(checkpoint, ArcSummary).summary, _SUMMARY))
-            else:
-                summary = self.contents.artifacts.value(checkpoint, VolumeSummary).summary
-                volumes.append((span, summary, _OLD_SUMMARY if volumes else _SUMMARY))
-        for span, summary, size in by_turns([arcs, volumes]):
-            yield Note(
-                f"Chapters {span.first} to {span.last}: {abridge(summary, size)}", place=(span.first, -span.last)
-            )
+        return summaries(self.contents, self._scratchpad.summaries)
 
     def chapters(self) -> Iterator[Note]:
-        summarised = max((span.last for span, _ in self._scratchpad.summaries), default=0)
-        for chapter in range(self.chapter - 1, max(0, summarised - _ARC_OVERLAP, self.chapter - _RECENT), -1):
-            version, entry = self.contents.version(chapter), self.contents.entry(chapter)
-            if version and version.read:
-                line = f"Chapter {chapter}: {abridge(version.facts.summary, _SUMMARY)}"
-            elif entry:
-                line = (
-                    f"Chapter {chapter} (as outlined): {abridge(' '.join([*entry.events, entry.closing]), _OUTLINED)}"
-                )
-            else:
-                continue
-            yield Note(line, must=chapter == self.chapter - 1, place=(chapter,))
+        summarised = max((span.last for span, _ in self._scratchpad.summaries), default=0) - _ARC_OVERLAP
+        told = summarised if self._backdrop.last is None else self._backdrop.last
+        for chapter in range(self.chapter - 1, max(0, told, self.chapter - _RECENT), -1):
+            if line := in_brief(self.contents, chapter):
+                yield Note(line, must=chapter == self.chapter - 1, place=(chapter,))
 
     def timeline(self) -> Iterator[Note]:
         for age, moment in enumerate(islice(reversed(self.ledgers.timeline), _MOMENTS)):
@@ -94,9 +91,9 @@ class Recall:
             yield Note(f"{moment.when}: {moment.what}", place=(-age,), about=f"Chapter {moment.chapter}{opened}")
 
     def stage(self) -> Iterator[Note]:
-        echoes = (cue for text in self.focus[1:] for cue in cues_in(text, self.ledgers, []))
+        echoes = (cue for text in self.focus[1:] if self.closely for cue in echoes_in(text, self._on_stage))
         needed = {one.key for one in self._cast} if self.entry else set()
-        return stage.records(self._on_stage, needed, self._cues, echoes)
+        return stage.records(self._on_stage, needed, self._cues, echoes, self._backdrop.said)
 
     def passages(self) -> Iterator[Note]:
         return Passages(self.contents.search, self.ledgers, self.chapter).notes(

@@ -1,8 +1,10 @@
 """A chapter's scenes, and what must and must not happen in it."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 from novelq.steps.chapter_step import ChapterStep
+from novelq.steps.neighbours import Neighbours
 from novelq.story.plans import Plan
 
 
@@ -19,13 +21,15 @@ class PlanChapter(ChapterStep):
         ("timeline", 1),
         ("notes", 1),
     )
-    weight = 0.58
+    weight = 0.55
+    backdrop = 1800
 
     def inputs(self) -> Sequence[str]:
         return [self.entry.model_dump_json()]
 
     def material(self) -> Mapping[str, object]:
-        return self.surroundings()
+        around, before = Neighbours.of(self.contents, self.chapter), self.contents.version(self.chapter - 1)
+        return {**self.surroundings(), "around": replace(around, ending=before.seam if before else None)}
 
     def accept(self, reply: str) -> bytes:
         return self.read(reply, Plan).to_bytes()

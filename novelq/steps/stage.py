@@ -5,30 +5,32 @@ from itertools import chain, islice
 
 from novelq.steps.cues import Cue
 from novelq.steps.packing import Note
-from novelq.story.measures import abridge, stems
+from novelq.story.measures import abridge
 from novelq.story.subjects import Noted, Subject, by_turns
 
 SUBJECTS = 30
 _NOTES = 30  # about each, besides what the cues bring
+_PRESENT = 9  # about a lead, whose history the backdrop has
 _MATCHES = 20  # for each cue of the chapter's plans
 _ECHOES = 60  # for all the cues of its text
 _NOTE_TOKENS = 120
 _VITAL = 3  # notes about each of the chapter's cast that are never left out
 _ALIASES = 5
 
+Said = tuple[int, str]  # an entry, by its chapter and its words
 _Entry = tuple[Subject, Noted]
 
 
 def records(
-    on_stage: Sequence[Subject], needed: Set[str], cues: Iterable[Cue], echoes: Iterable[Cue]
+    on_stage: Sequence[Subject], needed: Set[str], cues: Iterable[Cue], echoes: Iterable[Cue], said: Set[Said]
 ) -> Iterator[Note]:
     """By turns, so that a walk-on's few facts come before the tenth about a lead. `echoes` are the text's cues."""
     ranks = {one.key: rank for rank, one in enumerate(on_stage[:SUBJECTS])}
-    given: set[tuple[int, str]] = set()  # one event is in several records
+    given = set(said)  # one event is in several records
 
     def notes(entries: Iterable[_Entry], must: bool = False) -> Iterator[Note]:
         for subject, noted in entries:
-            text = f"{noted.aspect}: {noted.value}" if noted.aspect else noted.value
+            text = _worded(noted)
             if subject.key in ranks and (noted.chapter, text) not in given:
                 given.add((noted.chapter, text))
                 place = (ranks[subject.key], noted.chapter)
@@ -41,10 +43,14 @@ def records(
         yield Note(_identity(one), one.key in needed or bool(one.died), (rank,), one.name)
         yield from notes(standing(one, _VITAL * (one.key in needed)), must=True)
     minor, major = (
-        by_turns(standing(one, _NOTES) for one in on_stage[:SUBJECTS] if one.is_familiar == familiar)
+        by_turns(
+            standing(one, _PRESENT if said and one.is_lead else _NOTES)
+            for one in on_stage[:SUBJECTS]
+            if one.is_familiar == familiar
+        )
         for familiar in (False, True)
     )
-    asked, echoed = _matching(cues, _MATCHES), islice(_matching(echoes, 1), _ECHOES)
+    asked, echoed = _matching(cues, _MATCHES), _echoed(echoes)
     yield from notes(by_turns([minor, asked, major, asked, minor, asked, echoed, asked]))
 
 
@@ -53,11 +59,30 @@ def _matching(cues: Iterable[Cue], most: int) -> Iterator[_Entry]:
     found = chain.from_iterable(
         (
             (score / (1 + place / 20), cue.subject, noted)
-            for place, (noted, score) in enumerate(cue.subject.touching(stems(" ".join(cue.words)), most))
+            for place, (noted, score) in enumerate(cue.subject.touching(cue.stems, most))
         )
         for cue in cues
     )
     return iter({noted: (subject, noted) for _, subject, noted in sorted(found, key=lambda hit: -hit[0])}.values())
+
+
+def _echoed(cues: Iterable[Cue]) -> Iterator[_Entry]:
+    found = ((hit[1], cue.subject, hit[0]) for cue in cues if (hit := cue.subject.echoing(cue.stems)))
+    best = {noted: (subject, noted) for _, subject, noted in sorted(found, key=lambda hit: -hit[0])}
+    return islice(best.values(), _ECHOES)
+
+
+def histories(leads: Sequence[Subject]) -> Iterator[tuple[Note, Said]]:
+    def history(rank: int, lead: Subject) -> Iterator[tuple[Note, Said]]:
+        for noted in islice(lead.lasting(), _NOTES):
+            text = f"{abridge(_worded(noted), _NOTE_TOKENS)} [{noted.chapter}]"
+            yield Note(text, place=(rank, noted.chapter), about=lead.name), (noted.chapter, _worded(noted))
+
+    return iter(by_turns(history(rank, lead) for rank, lead in enumerate(leads)))
+
+
+def _worded(noted: Noted) -> str:
+    return f"{noted.aspect}: {noted.value}" if noted.aspect else noted.value
 
 
 def _identity(subject: Subject) -> str:

@@ -140,7 +140,7 @@ class Book:
 
     def mark(self, commit: PendingCommit | None) -> None:
         for path, value in manifest.outdated(self.path / "meta", self.contents, commit).items():
-            files.save(path, value)
+            (files.save if commit else files.jot)(path, value)
 
     def add_checkpoint(self, stored: Stored, **details: object) -> None:
         fields = {**stored.model_dump(), "seq": self.contents.history.seq + 1, "at": timestamp(), **details}

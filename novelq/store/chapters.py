@@ -2,6 +2,7 @@
 
 import os
 from contextlib import suppress
+from datetime import datetime
 from typing import Literal
 
 from novelq.errors import BadInput, Damaged
@@ -50,8 +51,11 @@ def last_known(book: Book, chapter: int) -> Checkpoint:
     return taken_in if taken_in and taken_in.step == "own" else history.commits[chapter - 1]
 
 
-def edited_chapters(book: Book) -> list[int]:
-    """A file is read again only when the system says that it has been touched."""
+def edited_chapters(book: Book, *, at_a_glance: bool = False) -> list[int]:
+    """A file is read again only when the system says that it has been touched.
+
+    A glance passes over those untouched since their commit, and so misses an edit made while that was cut short.
+    """
     edited, folder = [], f"{book.path}/chapters"
     for chapter, commit in enumerate(book.contents.history.commits, 1):
         try:
@@ -59,7 +63,9 @@ def edited_chapters(book: Book) -> list[int]:
         except OSError:
             continue
         sign = (status.st_mtime_ns, status.st_ctime_ns, status.st_size, commit.seq)
-        if book.unedited.get(chapter) == sign:
+        if book.unedited.get(chapter) == sign or (
+            at_a_glance and status.st_ctime < datetime.fromisoformat(commit.at).timestamp() + 1
+        ):
             continue
         if chapter_state(book, chapter) == "edited":
             edited.append(chapter)

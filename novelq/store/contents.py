@@ -5,27 +5,24 @@ from functools import lru_cache
 from typing import TypeVar, cast
 
 from novelq.store.artifacts import Artifacts
+from novelq.store.folds import Folds
 from novelq.store.history import History, extended
 from novelq.store.records import Spec
 from novelq.store.search import Search
 from novelq.store.skeleton import Skeleton
 from novelq.store.version import Version
 from novelq.story.ledgers import Ledgers
-from novelq.story.plans import Entry, Lead
+from novelq.story.plans import Entry
 from novelq.story.shape import chapter_scope
 from novelq.story.style import Style
 
 T = TypeVar("T")
 
-_FOLDS = 4  # that are kept, so that a rewrite needn't fold the book from its start
-_FOLD_EVERY = 24  # chapters
-
 
 class Contents(Skeleton):
     def __init__(self, spec: Spec, history: History, artifacts: Artifacts) -> None:
         super().__init__(spec, history, artifacts)
-        self._folds: dict[int, tuple[str, Ledgers]] = {}  # by the last chapter in each, with the past that it had
-        self._leads: list[Lead] = []  # with which the folds began
+        self._folds = Folds(artifacts.root, history, self.versions_read)
         self._version = lru_cache(maxsize=256)(self._follow_trail)
         self._style = lru_cache(maxsize=32)(lambda text: Style.of(text, self.language))
         self._remembered: Callable[[str], list[object]] = lru_cache(maxsize=160)(lambda _key: [])
@@ -107,23 +104,8 @@ class Contents(Skeleton):
         return past
 
     def ledgers(self, chapter: int) -> Ledgers:
-        """The fold of the chapters before this one. The committed part of it is kept from call to call."""
-        settled, pasts = min(self.committed, chapter - 1), self.history.pasts
-        if (leads := self.foundation.cast if self.is_founded else []) != self._leads:
-            self._folds, self._leads = {}, leads
-        folds = {last: fold for last, fold in self._folds.items() if [fold[0]] == pasts[last : last + 1]}
-        done = max((last for last in folds if last <= settled), default=0)
-        ledgers = folds[done][1] if done else Ledgers(leads)
-        while done < settled:
-            last = min(settled, (done // _FOLD_EVERY + 1) * _FOLD_EVERY)
-            done, ledgers = last, self._fold(ledgers, range(done + 1, last + 1))
-            folds[done] = (pasts[done], ledgers)
-        milestones = sorted(last for last in folds if last % _FOLD_EVERY == 0)[-_FOLDS:]
-        self._folds = {last: folds[last] for last in (*milestones, settled, self.committed) if last in folds}
-        return self._fold(ledgers, range(settled + 1, chapter))
-
-    def _fold(self, ledgers: Ledgers, chapters: range) -> Ledgers:
-        return ledgers.after((chapter, version.facts) for chapter, version in self.versions_read(chapters))
+        """The fold of the chapters before this one."""
+        return self._folds.before(chapter, self.foundation.cast if self.is_founded else ())
 
     def _follow_trail(self, scope: str, as_of: int) -> Version | None:
         version = standing = None

@@ -32,6 +32,13 @@ def replace(path: Path, content: bytes) -> None:
         raise
 
 
+def jot(path: Path, value: Value) -> None:
+    """For a file that is rebuilt whenever it is wrong: it is whole to any reader, but not synced."""
+    temporary = path.with_name(f".{path.name}.tmp")
+    temporary.write_bytes(value.model_dump_json(indent=2).encode() + b"\n")
+    temporary.replace(path)
+
+
 def rename(source: Path, target: Path) -> None:
     source.replace(target)
     _sync_directory(target.parent)

@@ -14,7 +14,7 @@ class Chapter(NamedTuple):
         first, _, rest = markdown.strip().partition("\n")
         if not first.startswith("#"):
             return cls("", markdown.strip())
-        return cls(first.lstrip("#").strip(), rest.strip())
+        return cls(first.lstrip("#").strip(), rest.rstrip().lstrip(" \t\r\n"))  # a Chinese indent is the author's
 
     @property
     def markdown(self) -> str:

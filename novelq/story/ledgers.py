@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from copy import copy
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from novelq.story.facts import Alias, Facts, Thread
@@ -27,22 +28,31 @@ class Strand(NamedTuple):
     chapters: tuple[int, ...]  # that moved it
 
 
+@dataclass(eq=False)
 class Ledgers:
     """Threads run from the least to the most recently moved."""
 
-    def __init__(self, leads: Iterable[Lead] = ()) -> None:
-        self.names = Names()
-        self.subjects: dict[str, Subject] = {}
-        self.timeline: list[Moment] = []
-        self.day: int | None = None  # on which the last chapter closed
-        self.threads: dict[str, Strand] = {}
-        self.closed: dict[str, Strand] = {}
-        self.disclosures: dict[str, tuple[Disclosure, ...]] = {}  # by the secret's key
+    names: Names = field(default_factory=Names)
+    subjects: dict[str, Subject] = field(default_factory=dict)
+    leads: tuple[str, ...] = ()  # their keys
+    timeline: list[Moment] = field(default_factory=list)
+    day: int | None = None  # on which the last chapter closed
+    threads: dict[str, Strand] = field(default_factory=dict)
+    closed: dict[str, Strand] = field(default_factory=dict)
+    disclosures: dict[str, tuple[Disclosure, ...]] = field(default_factory=dict)  # by the secret's key
+
+    def __post_init__(self) -> None:
         self._owned: set[str] = set()  # the subjects that no earlier ledgers share
+
+    @classmethod
+    def of(cls, leads: Iterable[Lead]) -> "Ledgers":
+        ledgers = cls()
         for lead in leads:
-            self.names.add(lead.name, key_of(lead.name))  # before it can be taken for a part of another's name
-            subject = self._person(lead.name, 0)
+            ledgers.names.add(lead.name, key_of(lead.name))  # before it can be taken for a part of another's name
+            subject = ledgers._person(lead.name, 0)
             subject.role, subject.is_lead = lead.role, True
+        ledgers.leads = tuple(ledgers.subjects)
+        return ledgers
 
     def after(self, chapters: Iterable[tuple[int, Facts]]) -> "Ledgers":
         later = self

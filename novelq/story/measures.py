@@ -4,6 +4,8 @@ import re
 import zlib
 from collections import Counter
 from collections.abc import Iterable
+from functools import lru_cache
+from itertools import chain
 from sys import intern
 
 from novelq.story.language import HAN
@@ -11,6 +13,7 @@ from novelq.story.language import HAN
 SENTENCE = re.compile(r"[^.!?。！？\n]*(?:[.!?。！？]+[\"'’”」』*]*|$)\s*", re.MULTILINE)
 _TERM = re.compile(rf"(?=([{HAN}]{{2}}))|([^\W_{HAN}]+)")
 _HAN = re.compile(rf"[{HAN}]")
+_WORD = re.compile(r"[a-z0-9]+")
 _STEM = re.compile(r"(?<=\w{3})(?:ing|ed|e?s|e|ly)$")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
 _NOT_LETTERS = re.compile(r"[\W_]+")
@@ -22,7 +25,7 @@ _NOT_PROSE = re.compile(r"""^\s*(?:#|[*•] |\d+[.)] |[{}]|"\w+":|<\/?\w+>).*"""
 
 def tokens(text: str) -> int:
     """An estimate that needs no tokeniser: four ASCII characters to a token, and a token for any other."""
-    plain = len(text.encode("ascii", "ignore"))
+    plain = len(text) if text.isascii() else len(text.encode("ascii", "ignore"))
     return (plain + 3) // 4 + len(text) - plain
 
 
@@ -86,13 +89,21 @@ def cuts(text: str) -> list[int]:
 
 def terms(text: str) -> list[str]:
     """Its words. Chinese has no spaces, and every pair of characters serves as one."""
+    if text.isascii():
+        return _WORD.findall(text.lower())
     return [pair or word for pair, word in _TERM.findall(text.casefold())]
 
 
 def stems(text: str) -> set[str]:
     """Its words without their endings, roughly, for telling whether two texts are about one thing."""
-    words = {*terms(text), *_HAN.findall(text)}  # one character is often a word
-    return {intern(_STEM.sub("", word)) for word in words if len(word) > 2 or not word.isascii()}
+    return set(chain.from_iterable(map(stems_of, terms(text))))
+
+
+@lru_cache(maxsize=50_000)
+def stems_of(term: str) -> tuple[str, ...]:
+    if _HAN.match(term):
+        return (term, *term)  # one character is often a word
+    return (intern(_STEM.sub("", term)),) if len(term) > 2 or not term.isascii() else ()
 
 
 def passage_pattern(passage: str) -> str:

@@ -37,10 +37,10 @@ class Names:
 
     whole: dict[str, Keys] = field(default_factory=dict)  # full names and aliases
     parts: dict[str, Keys] = field(default_factory=dict)  # a person's given name or surname
-    _starting: dict[str, Keys] = field(default_factory=dict)  # the spellings that start with a word or character
+    starting: dict[str, Keys] = field(default_factory=dict)  # the spellings that start with a word or character
 
     def copy(self) -> "Names":
-        return Names(dict(self.whole), dict(self.parts), dict(self._starting))
+        return Names(dict(self.whole), dict(self.parts), dict(self.starting))
 
     def add(self, name: str, key: str) -> None:
         self._enter(self.whole, key_of(name), key)
@@ -70,7 +70,7 @@ class Names:
         """For each name in the text, all that it may mean. Whole names come first, in the order of the text."""
         units = _UNIT.findall(unicodedata.normalize("NFKC", text))
         left = f" {' '.join(units).casefold()} "
-        candidates = {spelling for unit in set(left.split()) for spelling in self._starting.get(unit, ())}
+        candidates = {spelling for unit in set(left.split()) for spelling in self.starting.get(unit, ())}
         found = sorted((at, spelling) for spelling in candidates if (at := left.find(f" {spelling} ")) >= 0)
         yield from (self.whole[spelling] for _, spelling in found if spelling in self.whole)
         for _, spelling in found:
@@ -86,8 +86,8 @@ class Names:
             return
         table[spelling] = (*(other for other in table.get(spelling, ()) if other != key), key)
         start = spelling.partition(" ")[0]
-        if spelling not in self._starting.get(start, ()):
-            self._starting[start] = (*self._starting.get(start, ()), spelling)
+        if spelling not in self.starting.get(start, ()):
+            self.starting[start] = (*self.starting.get(start, ()), spelling)
 
 
 def _parts_of(name: str) -> list[str]:

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence, Set
 from copy import copy
 from dataclasses import dataclass, field
 from functools import cached_property
-from heapq import nlargest
+from heapq import heappop, heappush, nlargest
 from itertools import chain, islice, zip_longest
 from math import log
 from operator import itemgetter
@@ -17,6 +17,7 @@ T = TypeVar("T")
 
 _LATEST = 4  # states that are given whatever the chapter is about
 _FAMILIAR = 30  # appearances
+_FEW = 20
 _ANSWERED = 0.93
 COMMON = 200  # entries, past which a word says nothing of what to look for
 
@@ -53,7 +54,16 @@ class Subject:
     ties: dict[str, Noted] = field(default_factory=dict)  # by the other's key
     knowledge: tuple[Noted, ...] = ()
     events: tuple[Noted, ...] = ()  # and whatever else names it
-    _by_stem: dict[str, tuple[Noted, ...]] = field(default_factory=dict)
+
+    @cached_property
+    def _by_stem(self) -> dict[str, tuple[Noted, ...]]:
+        """Made when it is first needed, and from then on kept up."""
+        index: defaultdict[str, list[Noted]] = defaultdict(list)
+        record = chain(self.traits.values(), self.states.values(), self.ties.values(), self.knowledge, self.events)
+        for noted in sorted(record, key=lambda noted: noted.chapter):
+            for stem in noted.stems:
+                index[stem].append(noted)
+        return {stem: tuple(having[:COMMON]) for stem, having in index.items()}
 
     @property
     def is_familiar(self) -> bool:
@@ -68,22 +78,26 @@ class Subject:
 
     def renew(self, ledger: dict[str, Noted], key: str, noted: Noted) -> None:
         """`ledger` is one of its own."""
+        self._index(noted)
         if old := ledger.pop(key, None):
-            for stem in (stem for stem in old.stems if len(self._by_stem[stem]) < COMMON):
-                self._by_stem[stem] = tuple(other for other in self._by_stem[stem] if other is not old)
-        ledger[key] = self._index(noted)
+            index = self._by_stem
+            for stem in (stem for stem in old.stems if len(index.get(stem, ())) < COMMON):
+                index[stem] = tuple(other for other in index.get(stem, ()) if other is not old)
+        ledger[key] = noted
 
     def learn(self, noted: Noted) -> None:
-        self.knowledge += (self._index(noted),)
+        self._index(noted)
+        self.knowledge += (noted,)
 
     def figure_in(self, noted: Noted) -> None:
-        self.events += (self._index(noted),)
+        self._index(noted)
+        self.events += (noted,)
 
-    def _index(self, noted: Noted) -> Noted:
+    def _index(self, noted: Noted) -> None:
+        index = self._by_stem
         for stem in noted.stems:
-            if len(having := self._by_stem.get(stem, ())) < COMMON:
-                self._by_stem[stem] = (*having, noted)
-        return noted
+            if len(having := index.get(stem, ())) < COMMON:
+                index[stem] = (*having, noted)
 
     def appear(self, chapter: int) -> None:
         if chapter != self.last:
@@ -111,6 +125,19 @@ class Subject:
         found = best_matches({stem: self._by_stem.get(stem, ()) for stem in sorted(cues)}, 2 * most)
         return nlargest(most, ((noted, score * (1 + noted.lasts)) for noted, score in found), key=itemgetter(1))
 
+    def echoing(self, cues: Set[str]) -> tuple[Noted, float] | None:
+        """The one entry that has the most of the cues, of those that few entries have. It is quick."""
+        scores: defaultdict[Noted, float] = defaultdict(float)
+        for stem in sorted(cues):
+            if len(having := self._by_stem.get(stem, ())) <= _FEW:
+                for noted in reversed(having):
+                    scores[noted] += (1 + noted.lasts) * log(1 + COMMON / len(having))
+        return max(scores.items(), key=itemgetter(1), default=None)
+
+    def lasting(self) -> Iterable[Noted]:
+        """What later chapters won't make untrue: its traits, and by turns what it last learned and figured in."""
+        return chain(self.traits.values(), by_turns([reversed(self.knowledge), reversed(self.events)]))
+
     def standing(self, company: Iterable[str]) -> Iterable[Noted]:
         """Its record, whatever a chapter is about: how it stands now and its traits, and then the rest."""
         states = reversed(self.states.values())
@@ -132,12 +159,15 @@ def best_matches(having: Mapping[str, Sequence[T]], most: int) -> list[tuple[T, 
     for one, words in words_of.items():
         alike[words].append(one)
     best: list[tuple[T, float]] = []
-    while alike and len(best) < most:
-        score, words = max((sum(map(weights.__getitem__, words)), words) for words in alike)
-        best.append((alike[words].pop(), score))
-        weights |= {word: weights[word] * _ANSWERED for word in words}
-        if not alike[words]:
-            del alike[words]
+    queue = sorted((-sum(map(weights.__getitem__, words)), words) for words in alike)
+    while queue and len(best) < most:
+        hoped, words = heappop(queue)  # weights only fall, so one that has kept its score is the best
+        if (score := sum(map(weights.__getitem__, words))) == -hoped:
+            best.append((alike[words].pop(), score))
+            for word in words:
+                weights[word] *= _ANSWERED
+        if alike[words]:
+            heappush(queue, (-score, words))
     return best
 
 

@@ -1,7 +1,6 @@
 """How a call to a model ended, and what it used."""
 
 from collections.abc import Iterable
-from functools import reduce
 from typing import Literal
 
 from novelq.story.values import Value
@@ -36,7 +35,8 @@ class Usage(Value):
 
     @classmethod
     def total(cls, usages: Iterable["Usage"]) -> "Usage":
-        return reduce(cls.plus, usages, cls())
+        columns = zip(*(usage.__dict__.values() for usage in usages), strict=True)
+        return cls(**{name: round(sum(column), 8) for name, column in zip(cls.model_fields, columns, strict=False)})
 
     def plus(self, other: "Usage", times: int = 1) -> "Usage":
         theirs = other.__dict__

@@ -12,6 +12,7 @@ from starlette.responses import HTMLResponse, Response
 from novelq import settings
 from novelq.errors import BadInput
 from novelq.flow import authoring, operations, publishing, requeueing, steering, versions
+from novelq.flow.guard import survey
 from novelq.flow.opening import BudgetChange, Request, going_on
 from novelq.flow.purse import require_countable
 from novelq.manuscript.edition import Imprint
@@ -44,15 +45,10 @@ def act(visit: Visit) -> Response:
         kept_going = book.run.by_web or book.run.driver == "cluster" or book.is_driven()
         if what in _ERRANDS and (book.run.paused or not kept_going):
             book.set_run(book.run.model_copy(update={"paused": True, "errands": True}))
-    if kept_going or what in _ERRANDS:
-        visit.site.keeper.tend(visit.name)
-    return (
-        go("books", visit.name)
-        if what in ("approve", "settings")
-        else go("books", visit.name, "chapters", _chapter(visit))
-        if what == "restore"
-        else Response(status_code=204)
-    )
+    visit.site.keeper.tend(visit.name)
+    if what == "restore":
+        return go("books", visit.name, "chapters", _chapter(visit))
+    return go("books", visit.name) if what in ("approve", "settings") else Response(status_code=204)
 
 
 def export(visit: Visit) -> Response:
@@ -104,8 +100,10 @@ def _go_on(visit: Visit, book: Book, *, until: int | None = None) -> None:
 
 
 def _resume(visit: Visit, book: Book) -> None:
-    until = book.run.until or 0
-    _go_on(visit, book, until=until if until > book.contents.committed and not visit.text("more") else None)
+    """As far as it was going, or if it has got there, on from there."""
+    outlook = survey(book, time.time())
+    arrived = not (outlook.ready or outlook.waiting or outlook.stuck or book.attempts.open)
+    _go_on(visit, book, until=None if arrived or visit.text("more") else book.run.until)
 
 
 def _requeue(visit: Visit, book: Book) -> None:
@@ -125,7 +123,12 @@ def _approve(visit: Visit, book: Book) -> None:
 
 
 def _budget(visit: Visit, book: Book) -> None:
-    budget = BudgetChange(visit.text("usd") or "none", visit.text("tokens") or "none").applied_to(book.run.budget)
+    """Only what was changed on the page, since the other limit may have been set elsewhere since."""
+    typed = (
+        None if visit.text(unit) == visit.text(f"was-{unit}") else visit.text(unit) or "none"
+        for unit in ("usd", "tokens")
+    )
+    budget = BudgetChange(*typed).applied_to(book.run.budget)
     require_countable(budget, book.run.models.values(), "the field below")
     operations.set_budget(book, budget)
 

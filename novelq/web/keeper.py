@@ -84,7 +84,7 @@ class Keeper:
     def _start_if_needed(self, name: str) -> None:
         self._due.discard(name)
         with self._shelf.reading(name) as book:
-            if book.run.driver != "embedded":
+            if book.run.driver != "embedded" or not (book.run.by_web or book.run.errands):
                 return
             if book.is_driven():  # by a process that may be about to end
                 self._due.add(name)

@@ -52,7 +52,7 @@ class Visit:
 
     def text(self, field: str) -> str:
         given = self.form.get(field, self.request.query_params.get(field, ""))
-        return given.replace("\r\n", "\n").strip() if isinstance(given, str) else ""
+        return given.replace("\r\n", "\n").strip(" \t\n") if isinstance(given, str) else ""
 
     def number(self, field: str) -> int | None:
         if (typed := self.text(field)) and not re.fullmatch(r"\d{1,9}", typed):

@@ -95,6 +95,20 @@ def test_a_book_stops_with_the_server_and_goes_on_with_the_next(site, client):
     assert site.status()["state"] == "paused"
 
 
+def test_the_app_sets_nothing_going_that_the_author_has_not(site, client):
+    site.simulate()
+    web, path = client(), site.library / "tide/meta/run.json"
+    web.post("/start", data={"name": "tide", "premise": PREMISE, "chapters": 2, "words": 80, "confirmed": "yes"})
+    wait_until(lambda: '"by_web": false' in path.read_text())
+    site.run("rewind", "tide", "--to", 1)
+    site.run("budget", "tide", "--tokens", 900000)
+    web.post("/books/tide/do/budget", data={"usd": "5", "tokens": "", "was-tokens": ""})
+    web.post("/books/tide/do/steer", data={"note": "Fewer adverbs."})
+    wait_until(lambda: site.checkpoints()[-1]["step"] == "steered")
+    status = site.status()
+    assert (status["state"], len(site.calls("/plan")), status["budget"]) == ("paused", 2, {"usd": 5, "tokens": 900000})
+
+
 def test_every_phrase_of_the_interface_has_its_chinese():
     folder = files("novelq.web") / "templates"
     said = {

@@ -58,8 +58,8 @@ async function download(response) {
   link.click();
 }
 
-let unsaved = false;
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
+const unsent = new Set(); // the forms with prose typed into them
+addEventListener("beforeunload", (event) => unsent.size && event.preventDefault());
 
 async function send(form, submitter) {
   const body = new FormData(form, submitter);
@@ -71,9 +71,9 @@ async function send(form, submitter) {
     answerOf(form)[isPage ? "innerHTML" : "textContent"] = await response.text();
     return answerOf(form).scrollIntoView({ block: "nearest" });
   }
-  if (form.matches("[data-editor]")) unsaved = false;
+  unsent.delete(form);
   if (response.headers.has("Location")) location.assign(response.headers.get("Location"));
-  else location.reload();
+  else if (!(unsent.size && one("[data-events]"))) location.reload();
 }
 
 document.addEventListener("submit", async (event) => {
@@ -86,8 +86,9 @@ document.addEventListener("submit", async (event) => {
 });
 
 document.addEventListener("input", ({ target }) => {
-  if (target.closest("[data-editor]")) unsaved = true;
-  else if (target.form) answerOf(target.form).replaceChildren(); // an estimate holds only for what was estimated
+  if (target.matches("textarea, [data-editor] input")) unsent.add(target.form);
+  // An estimate holds only for what was estimated.
+  if (target.form && !target.closest("[data-editor]")) answerOf(target.form).replaceChildren();
 });
 
 function prefer(name, value) {

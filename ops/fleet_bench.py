@@ -1,76 +1,52 @@
 #!/usr/bin/env python3
-"""Measure novelq through its command line, against the simulator. Run it with a Python that has novelq installed."""
+"""Measure a fleet under faults and limits, against the simulator. Run it with a Python that has novelq installed."""
 
 import argparse
 import signal
 import statistics
-import tempfile
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from datetime import datetime
-from pathlib import Path
 
-from rig import NOVELQ, POOLS, PREMISE, Line, Rig, json_lines, wait_until
+from rig import (
+    FIRST_TOKEN_SECONDS,
+    NOVELQ,
+    POOLS,
+    PREMISE,
+    TOKENS_A_SECOND,
+    Line,
+    Rig,
+    json_lines,
+    simulated,
+    wait_until,
+)
 
-from novelq.simulator.options import Options
 from novelq.story.measures import tokens
-
-_FIRST_TOKEN_SECONDS, _TOKENS_A_SECOND = 1, 60  # the reference pace
-
-
-@contextmanager
-def _rig(pace: float, *pools: str, rate: float | None = None, streams: int | None = None) -> Iterator[Rig]:
-    with tempfile.TemporaryDirectory() as root, Rig(Path(root)) as rig:
-        rig.simulate(options=Options(pace=pace, rate=rate, streams=streams))
-        rig.env |= {"OPENAI_API_KEY": "", "OPENAI_BASE_URL": ""}
-        if pools:
-            rig.start_redis()
-            rig.start_pools(*pools)
-            rig.await_pools(*pools)
-        yield rig
-
-
-def _finish(rig: Rig, *arguments: object) -> None:
-    if rig.start("write", "tide", PREMISE, *arguments).wait():
-        raise SystemExit(rig.output())
 
 
 def _call(rig: Rig, step: str, count: int = 1) -> Line:
     return wait_until(lambda: rig.calls(step)[count - 1 :], 1800)[0]
 
 
-def window(chapters: int, windows: list[int], pace: float) -> None:
-    """One book at several windows, embedded."""
-    first = None
-    for size in windows:
-        with _rig(pace) as rig:
-            began = time.monotonic()
-            _finish(rig, "--chapters", chapters, "--window", size)
-            seconds = time.monotonic() - began
-        first = first or seconds
-        print(f"window {size:3}: {seconds:6.1f} s, {first / seconds:4.1f}x window {windows[0]}", flush=True)
-
-
 def takeover(kills: int, pace: float, *, embedded: bool) -> None:
     """Kill a draft's process when 80% of it has streamed, once in each chapter."""
     command = ("--chapters", kills, "--window", 1)
-    with _rig(pace, *(() if embedded else POOLS)) as rig:
+    with simulated(pace, *(() if embedded else POOLS)) as rig:
         run = rig.start("write", "tide", PREMISE, *command)
         delays, streamed, writers = [], [], ["writer", "writer2"]
         for chapter in range(1, kills + 1):
-            began = _call(rig, f"chapter:{chapter}/draft")["time"] + _FIRST_TOKEN_SECONDS / pace
+            began = _call(rig, f"chapter:{chapter}/draft")["time"] + FIRST_TOKEN_SECONDS / pace
             if not embedded:
                 rig.start_pools(writers[1])  # started only now, so that the draft is surely the other's
                 rig.await_pools(writers[1])
-            time.sleep(max(0, began + 0.8 * 4100 / _TOKENS_A_SECOND / pace - time.time()))
+            time.sleep(max(0, began + 0.8 * 4100 / TOKENS_A_SECOND / pace - time.time()))
             (run if embedded else rig.workers[writers[0]]).send_signal(signal.SIGKILL)
             killed = time.time()
             if embedded:
                 run.wait()
                 run = rig.start("write", "tide")
             delays.append(_call(rig, f"chapter:{chapter}/draft", 2)["time"] - killed)
-            streamed.append((killed - began) * pace * _TOKENS_A_SECOND)
+            streamed.append((killed - began) * pace * TOKENS_A_SECOND)
             writers.reverse()
         if run.wait():
             raise SystemExit(rig.output())
@@ -88,7 +64,7 @@ def takeover(kills: int, pace: float, *, embedded: bool) -> None:
 
 def long_call(*, flush: bool) -> None:
     """One draft of over ten minutes, with two more writers standing by."""
-    with _rig(0.73, *POOLS, "writer2", "writer3") as rig:
+    with simulated(0.73, *POOLS, "writer2", "writer3") as rig:
         run = rig.start("write", "tide", PREMISE, "--chapters", 1, "--words", 20_000)
         began = _call(rig, "/draft")["time"]
         for _ in range(3 if flush else 0):
@@ -111,7 +87,7 @@ def _with_slots(slots: int) -> Callable[[str], list[str]]:
 
 def scale(pace: float, seconds: float) -> None:
     """Sixteen books at window 8, while writers of 8 slots are added."""
-    with _rig(pace, "coordinator") as rig:
+    with simulated(pace, "coordinator") as rig:
         rig.start_pools("architect", "editor", command=_with_slots(64))
         books, writers, first = _start_books(rig, 16, 8), 0, None
         for size in (1, 2, 4, 8):
@@ -152,7 +128,7 @@ def _first_work(log: list[Line]) -> float:
 
 def limit(rate: float | None, streams: int | None, pace: float, seconds: float) -> None:
     """Four model workers, and more work than the provider allows. No limit is set in novelq."""
-    with _rig(pace, *POOLS, "writer2", rate=None if streams else rate, streams=streams) as rig:
+    with simulated(pace, *POOLS, "writer2", rate=None if streams else rate, streams=streams) as rig:
         books = _start_books(rig, 4, 16)
         wait_until(lambda: any(rig.committed(book) for book in books), 600)
         began = time.time()
@@ -162,7 +138,7 @@ def limit(rate: float | None, streams: int | None, pace: float, seconds: float) 
         lines = [line for book in books for line in rig.checkpoints(book) if 0 <= _when(line["at"]) - began < seconds]
     if streams:
         spoken = (line["usage"]["output_tokens"] for line in lines if "usage" in line)
-        reached = sum(_FIRST_TOKEN_SECONDS + size / _TOKENS_A_SECOND for size in spoken) / pace / seconds / streams
+        reached = sum(FIRST_TOKEN_SECONDS + size / TOKENS_A_SECOND for size in spoken) / pace / seconds / streams
     else:
         reached = (len(calls) - refused) * 60 / seconds / (rate or 1)
     print(f"{reached:.0%} of the limit; {refused} of {len(calls)} calls refused ({refused / len(calls):.1%})")
@@ -171,11 +147,6 @@ def limit(rate: float | None, streams: int | None, pace: float, seconds: float) 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     commands = parser.add_subparsers(required=True)
-    one = commands.add_parser("window", help=window.__doc__)
-    one.add_argument("--chapters", type=int, default=64)
-    one.add_argument("--windows", type=int, nargs="+", default=[1, 4, 8])
-    one.add_argument("--pace", type=float, default=20, help="times the reference pace")
-    one.set_defaults(measure=window)
     one = commands.add_parser("takeover", help="Kill drafts in mid-stream.")
     one.add_argument("--kills", type=int, default=20)
     one.add_argument("--pace", type=float, default=8, help="times the reference pace")
