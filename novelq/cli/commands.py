@@ -141,9 +141,9 @@ def verify(
     repair: Annotated[bool, Option("--repair", help="First rebuild whatever can be derived.")] = False,
 ) -> None:
     """Check a book's files against its log."""
-    from novelq.cli import books
+    from novelq.cli import mending
 
-    books.show_verdict(name, mend=repair)
+    mending.show_verdict(name, mend=repair)
 
 
 @app.command()
@@ -162,17 +162,17 @@ def requeue(
         raise BadInput("Say what to requeue: one of --chapter N, --scope SCOPE and --stuck.")
     if [step is not None, accept, stuck].count(True) > 1:
         raise BadInput("Give only one of --from, --accept and --stuck. The first two need --chapter or --scope.")
-    from novelq.cli import books
+    from novelq.cli import mending
 
-    books.requeue(name, scope if chapter is None else f"chapter:{chapter}", step=step, accept=accept)
+    mending.requeue(name, scope if chapter is None else f"chapter:{chapter}", step=step, accept=accept)
 
 
 @app.command()
 def pause(name: Name) -> None:
     """Send no more of a book's calls. Those that have begun are recorded."""
-    from novelq.cli import books
+    from novelq.cli import mending
 
-    books.pause(name)
+    mending.pause(name)
 
 
 @app.command()

@@ -19,7 +19,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise choke on Chinese
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace", line_buffering=True)
-    gc.set_threshold(50_000, 20, 50)  # a book's logs are many small objects, and none of them is garbage
+    gc.set_threshold(30_000, 5, 5)  # a book's logs are many small objects, and none of them is garbage
     status = _run()
     if threading.active_count() > 1:
         # Python would wait for a pool's threads, and so for calls that nobody wants. All that matters is on disk.

@@ -128,7 +128,7 @@ def _rulings(order: Order, scribe: Scribe) -> list[Ruling]:
 
 
 def _quote(text: str, scribe: Scribe) -> str:
-    return str(scribe.dice.choice(_SENTENCE.findall(text[:_QUOTED_FROM]) or [""]))
+    return str(scribe.dice.choice(_SENTENCE.findall(re.sub("(?m)^## .*", "", text[:_QUOTED_FROM])) or [""]))
 
 
 def _edits(order: Order, scribe: Scribe) -> list[Edit]:

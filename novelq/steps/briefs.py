@@ -38,7 +38,7 @@ def brief_for(
         "genre": templates.genres().get(guidance.genre or ""),
         "book": contents.foundation if contents.is_founded else None,
         "files": Scratchpad.before(contents, step.first_chapter).files
-        if step.shares and not chapter_of(step.scope)
+        if step.shares and step.role == "architect"
         else [],
         "shape": sketch_of(step.answer) if step.answer else None,
         "order": step.order(),

@@ -22,10 +22,15 @@ class PlanChapter(ChapterStep):
         ("notes", 1),
     )
     weight = 0.55
-    backdrop = 1800
+    backdrop = 1500
 
     def inputs(self) -> Sequence[str]:
         return [self.entry.model_dump_json()]
+
+    def focus(self) -> Sequence[str]:
+        """And whatever the last chapter changed, which the outline could not know of."""
+        last = self.contents.versions_read(range(self.chapter - 1, self.chapter))
+        return [*super().focus(), "; ".join(state.subject for _, version in last for state in version.facts.states)]
 
     def material(self) -> Mapping[str, object]:
         around, before = Neighbours.of(self.contents, self.chapter), self.contents.version(self.chapter - 1)

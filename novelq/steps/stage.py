@@ -42,6 +42,9 @@ def records(
     for rank, one in enumerate(on_stage[:SUBJECTS]):
         yield Note(_identity(one), one.key in needed or bool(one.died), (rank,), one.name)
         yield from notes(standing(one, _VITAL * (one.key in needed)), must=True)
+    latest = max((one.last for one in on_stage), default=0)
+    just_changed = ((one, noted) for one in on_stage for noted in islice(reversed(one.states.values()), _VITAL))
+    yield from notes((one, noted) for one, noted in just_changed if noted.chapter == latest)
     minor, major = (
         by_turns(
             standing(one, _PRESENT if said and one.is_lead else _NOTES)

@@ -26,13 +26,14 @@ T = TypeVar("T")
 
 INDEX = "meta/search-1.sqlite"  # numbered, since a row means a passage only as one version of novelq cuts them
 _SCHEMA = """
+    PRAGMA auto_vacuum = FULL;
     PRAGMA synchronous = NORMAL;
     CREATE TABLE IF NOT EXISTS versions (id INTEGER PRIMARY KEY, mark TEXT UNIQUE, cuts BLOB);
     CREATE TABLE IF NOT EXISTS sentences (hash INTEGER, version INTEGER, PRIMARY KEY (hash, version)) WITHOUT ROWID;
     CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(body, content = '', tokenize = 'porter unicode61');
 """
 _PLACES = 4096  # a passage's rowid is its version's id times this, plus its place in the chapter
-_REMEMBERED = 12_000  # queries
+_REMEMBERED = 8000  # queries
 _MATCHES = 600  # A search uses only its rarest words, up to this many, and so takes no longer as the book grows.
 _MENTIONS = 40  # of a name, from each end of the book
 _DISTINCT = 8  # tokens. A shorter sentence may well be said twice.

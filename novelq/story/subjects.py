@@ -22,16 +22,16 @@ _ANSWERED = 0.93
 COMMON = 200  # entries, past which a word says nothing of what to look for
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, slots=True)
 class Noted:
     chapter: int
     aspect: str  # empty for something that happened
     value: str
     lasts: bool = True
 
-    @cached_property
-    def stems(self) -> tuple[str, ...]:
-        return tuple(stems(f"{self.aspect} {self.value}"))
+    @property
+    def stems(self) -> set[str]:
+        return stems(f"{self.aspect} {self.value}")
 
 
 @dataclass(kw_only=True)

@@ -160,3 +160,10 @@ def test_the_stock_celery_command_runs_the_pools_for_a_detached_book(site):
     assert "The pools will write it" in site.run(*WRITE, "--chapters", 2, "--detach")
     wait_until(lambda: site.status()["state"] == "complete")
     assert "is sound: 2 chapters" in site.run("verify", "tide")
+
+
+def test_calls_that_go_out_together_write_the_cache_once_and_then_read_it(site):
+    site.simulate(pace=40)
+    site.run("write", "tide", PREMISE, "--chapters", 9, "--words", 60, "--window", 8)
+    drafts = [line["usage"] for line in site.checkpoints() if line["step"] == "draft"][1:]
+    assert sum(not usage.get("cache_read_tokens") for usage in drafts) == 1  # the first with the voice sample

@@ -5,10 +5,12 @@ from inline import drive
 from recall import new_book, told_by
 from seeded_story import Story
 
+from novelq.flow import bible
 from novelq.flow.context import context_of
 from novelq.llm.calls import Answer
 from novelq.settings import from_flags
 from novelq.steps.packing import Note, pack
+from novelq.store.folds import SNAPSHOT
 from novelq.store.search import INDEX
 from novelq.story.language import Language
 from tests.harness.desk import changed, entries, facts, opening_with, reply, state, thread
@@ -168,3 +170,32 @@ def test_a_line_edit_comes_between_the_draft_and_its_facts(desk):
     assert "Stock phrases" in book.asked("polish")[0].user
     assert book.contents.version(1).text.startswith("She sat.")
     assert tic not in book.asked("facts")[0].user
+
+
+def test_chapters_of_one_arc_share_the_start_of_their_briefs_word_for_word(desk):
+    book = desk(chapters=22, words=60).run()
+    for step in ("plan", "draft", "check"):
+        earlier, later = (book.asked(f"chapter:{n}/{step}")[0] for n in (17, 21))
+        assert (earlier.shared, "Chapters 1 to 11" in earlier.user[: earlier.pauses[0]]) == (later.shared, True)
+        assert later.user.startswith(earlier.user[: earlier.pauses[-1]])
+
+
+def test_the_saved_ledgers_give_what_the_facts_give_and_are_not_believed_once_they_are_wrong(desk, monkeypatch):
+    monkeypatch.setattr("novelq.store.folds._MILESTONE", 4)
+    monkeypatch.setattr("novelq.store.folds._SAVED_EVERY", 4)
+    book = desk(chapters=10, words=60).run()
+    path = book.book.path / SNAPSHOT
+    saved = path.read_bytes()
+
+    def story():
+        contents = book.library.open("tide").contents
+        return bible.characters(contents), bible.threads(contents), bible.timeline(contents)
+
+    path.unlink()
+    right = story()
+    path.write_bytes(saved.replace(b"the", b"teh"))
+    assert story() == right
+    path.write_bytes(saved)
+    (first,) = book.book.path.glob("facts/0001-*")
+    first.unlink()
+    assert story() == right
