@@ -4,13 +4,16 @@ import os
 import shutil
 import statistics
 import time
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
-from itertools import pairwise
 from pathlib import Path
 
 import httpx2
 from rig import NOVELQ, POOLS, PREMISE, Rig, simulated, wait_until
+
+from novelq.store.library import Library
+from novelq.story.shape import chapter_of
 
 SIZES = (20, 200, 2000)
 _AHEAD = 30  # chapters that are left to write
@@ -58,12 +61,12 @@ def _grow(rig: Rig, chapters: int) -> None:
             for first, last in ((50, 150), (chapters - 110, chapters - 10))
         )
         print(f"CPU a step: {early:.1f} ms about chapter 100, {late:.1f} ms at the end ({late / early:.2f}x)")
-        commits = [index for index, line in enumerate(lines) if line["step"] == "commit"][59::60]
-        runs = [
-            sum(line["usage"]["input_tokens"] for line in lines[a:b] if "usage" in line) // 60
-            for a, b in pairwise(commits)
-        ]
-        print(f"Input a chapter, by runs of 60: {min(runs):,} to {max(runs):,} tokens", flush=True)
+        contents, read = Library(rig.library).open(name).contents, Counter[str]()
+        for line in (line for line in lines if "usage" in line and line["scope"] != "global"):
+            volume = contents.volume_at(chapter_of(line["scope"]) or contents.span(line["scope"]).first)
+            read[volume.scope if volume else ""] += line["usage"]["input_tokens"]
+        means = [read[volume.scope] // len(volume.chapters) for volume in contents.volumes if volume.last <= chapters]
+        print(f"Input a chapter, by volume: {min(means):,} to {max(means):,} tokens", flush=True)
 
 
 def _commands(rig: Rig) -> None:

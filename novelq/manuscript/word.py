@@ -9,6 +9,7 @@ from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 from docx.shared import Inches, Pt, RGBColor
 from docx.styles.styles import Styles
+from lxml.etree import SubElement
 
 from novelq.manuscript.covers import cover_at
 from novelq.manuscript.edition import Edition, Run, paragraphs
@@ -22,18 +23,24 @@ def docx(edition: Edition) -> bytes:
     _set_styles(document.styles, edition.language)
     if edition.imprint.cover:
         document.add_picture(BytesIO(cover_at(edition.imprint.cover).content), width=Inches(5.5))
-    end = document.add_paragraph()  # adding before it takes no longer as the document grows, and adding after does
+    end = document.element.body.sectPr
     styles = {
         name: document.styles[name].style_id for name in ("Title", "Heading 1", "Heading 2", "Body Text", "Break")
     }
 
     def add(style: str, runs: list[Run]) -> None:
-        paragraph = end.insert_paragraph_before()
-        paragraph._p.style = styles[style]  # by name, it would be looked up for each paragraph
+        """As XML, since python-docx's own objects take ten times as long."""
+        paragraph = end.makeelement(qn("w:p"))
+        SubElement(SubElement(paragraph, qn("w:pPr")), qn("w:pStyle"), {qn("w:val"): styles[style]})
         for run in runs:
-            added = paragraph.add_run(run.text)
-            if run.italic or run.bold:
-                added.italic, added.bold = run.italic or None, run.bold or None
+            marks = SubElement(element := SubElement(paragraph, qn("w:r")), qn("w:rPr"))
+            for mark in ["w:b"] * run.bold + ["w:i"] * run.italic:
+                SubElement(marks, qn(mark))
+            for index, line in enumerate(run.text.split("\n")):
+                if index:
+                    SubElement(element, qn("w:br"))
+                SubElement(element, qn("w:t"), {qn("xml:space"): "preserve"}).text = line
+        end.addprevious(paragraph)
 
     add("Title", [Run(edition.title)])
     add("Break", [Run(edition.imprint.author)])

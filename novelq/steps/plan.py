@@ -21,8 +21,8 @@ class PlanChapter(ChapterStep):
         ("timeline", 1),
         ("notes", 1),
     )
-    weight = 0.55
-    backdrop = 1500
+    weight = 0.53
+    backdrop = 1400
 
     def inputs(self) -> Sequence[str]:
         return [self.entry.model_dump_json()]

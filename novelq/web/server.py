@@ -55,6 +55,7 @@ def serve(settings: Settings, address: str, port: int, hosts: Sequence[str]) -> 
         listener = socket.create_server((address, port), family=socket.AF_INET6 if ":" in address else socket.AF_INET)
     except OSError as error:
         raise BadInput(f"Can't listen on {address}, port {port}: {error.strerror}. Try another --port.") from None
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)  # or each page would wait 40 ms for an ACK
     name = "127.0.0.1" if address in ("0.0.0.0", "::") else address
     print(f"Open http://{f'[{name}]' if ':' in name else name}:{listener.getsockname()[1]}/?token={token}")
     # Its log of requests would have the token in it.
