@@ -9,6 +9,7 @@ from typing import NamedTuple
 
 from environment import ROOT, become, prepare
 
+_IN_MEMORY = "/dev/shm"
 _INSTALL = {
     "apt-get": ["install", "-y", "-qq", "--no-install-recommends"],
     "dnf": ["install", "-y"],
@@ -62,4 +63,6 @@ if __name__ == "__main__":
         print(CHROMIUM.lack, file=sys.stderr)
     prepare("[dev]")
     os.chdir(ROOT)
+    if os.access(_IN_MEMORY, os.W_OK) and shutil.disk_usage(_IN_MEMORY).free > 4e9:  # a book syncs often
+        os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", _IN_MEMORY)
     become("pytest", sys.argv[1:] or ["-q", "--numprocesses=3", "--dist=worksteal"])

@@ -1,3 +1,4 @@
+import gc
 import os
 
 import pytest
@@ -8,7 +9,19 @@ from tests.harness.site import Site
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="try every pair of crashes, not a sample")
+    parser.addoption("--thorough", action="store_true", help="try every pair of crashes and every seed, not a sample")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "seeds(count, thorough): run with this many values of `seed`")
+    gc.set_threshold(30_000, 5, 5)  # as the command does
+
+
+def pytest_generate_tests(metafunc):
+    if mark := metafunc.definition.get_closest_marker("seeds"):
+        metafunc.parametrize(
+            "seed", range(mark.kwargs["thorough"] if metafunc.config.getoption("thorough") else mark.args[0])
+        )
 
 
 @pytest.fixture(autouse=True)

@@ -51,8 +51,8 @@ class Models:
         return f"{model}:{digest(f'{endpoint.base_url} {endpoint.key}')[-8:]}"
 
     def warm_up(self) -> None:
-        """Load the SDKs that there are keys for, so that the first call doesn't wait for them."""
-        for name in self.providers:
+        """Load an SDK that there is a key for, so that the first call doesn't wait. A second may never be needed."""
+        for name in self.providers[:1]:
             self._provider(name)
 
     def lack(self, model: str) -> str | None:

@@ -7,6 +7,7 @@ from docx.enum.style import WD_STYLE_TYPE
 from docx.enum.text import WD_ALIGN_PARAGRAPH
 from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
+from docx.oxml.xmlchemy import BaseOxmlElement
 from docx.shared import Inches, Pt, RGBColor
 from docx.styles.styles import Styles
 from lxml.etree import SubElement
@@ -29,18 +30,7 @@ def docx(edition: Edition) -> bytes:
     }
 
     def add(style: str, runs: list[Run]) -> None:
-        """As XML, since python-docx's own objects take ten times as long."""
-        paragraph = end.makeelement(qn("w:p"))
-        SubElement(SubElement(paragraph, qn("w:pPr")), qn("w:pStyle"), {qn("w:val"): styles[style]})
-        for run in runs:
-            marks = SubElement(element := SubElement(paragraph, qn("w:r")), qn("w:rPr"))
-            for mark in ["w:b"] * run.bold + ["w:i"] * run.italic:
-                SubElement(marks, qn(mark))
-            for index, line in enumerate(run.text.split("\n")):
-                if index:
-                    SubElement(element, qn("w:br"))
-                SubElement(element, qn("w:t"), {qn("xml:space"): "preserve"}).text = line
-        end.addprevious(paragraph)
+        end.addprevious(_paragraph(styles[style], runs))
 
     add("Title", [Run(edition.title)])
     add("Break", [Run(edition.imprint.author)])
@@ -69,3 +59,18 @@ def _set_styles(styles: Styles, language: str) -> None:
         form.first_line_indent = Pt(24 if chinese else 18) if prose else None
         form.page_break_before, form.line_spacing = name.startswith("Heading"), 1.3
         form.space_before, form.space_after = Pt(0 if prose else 2 * size - 12), Pt(0 if prose else size)
+
+
+def _paragraph(style: str, runs: list[Run]) -> BaseOxmlElement:
+    """As XML, since python-docx's own objects take ten times as long."""
+    paragraph = OxmlElement("w:p")
+    SubElement(SubElement(paragraph, qn("w:pPr")), qn("w:pStyle"), {qn("w:val"): style})
+    for run in runs:
+        marks = SubElement(element := SubElement(paragraph, qn("w:r")), qn("w:rPr"))
+        for mark in ["w:b"] * run.bold + ["w:i"] * run.italic:
+            SubElement(marks, qn(mark))
+        for index, line in enumerate(run.text.split("\n")):
+            if index:
+                SubElement(element, qn("w:br"))
+            SubElement(element, qn("w:t"), {qn("xml:space"): "preserve"}).text = line
+    return paragraph

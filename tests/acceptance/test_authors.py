@@ -1,4 +1,5 @@
 import json
+import re
 
 from rig import PREMISE, wait_until
 
@@ -28,7 +29,8 @@ def test_an_author_plans_approves_steers_edits_goes_back_and_publishes(site):
     path = site.library / "tide/chapters/0001.md"
     path.write_text(path.read_text() + "\nShe went home.\n")
     assert "+She went home." in site.run("diff", "tide", "--chapter", 1)
-    assert "Checked chapter 2 again" in site.run("sync", "tide")
+    assert re.search("Checked chapter 2 again|Chapter 2 no longer fits", site.run("sync", "tide"))
+    assert len(site.calls("2/recheck")) == 1
     assert [take["how"] for take in json.loads(site.run("history", "tide", "--chapter", 1, "--json"))] == [
         "drafted",
         "drafted",

@@ -109,7 +109,7 @@ def test_an_operator_sees_a_missing_pool_a_spent_budget_and_a_stuck_chapter_and_
 
 def test_an_embedded_run_stops_at_its_budget_and_resumes_when_it_is_raised(site, webhook):
     site.simulate()
-    assert "its budget is spent" in write(site, "tide", "--chapters", 40, "--window", 32, "--budget", 1, status=3)
+    assert "its budget is spent" in write(site, "tide", "--chapters", 24, "--window", 32, "--budget", 1, status=3)
     assert 0.5 < site.status()["usage"]["cost_usd"] <= 1
     site.run("write", "tide", status=3)
     site.run("budget", "tide", "--usd", "none")

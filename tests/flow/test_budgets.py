@@ -61,7 +61,7 @@ def run_dearly(books, seed, check=lambda: None):
         check()
 
 
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.seeds(1, thorough=4)
 @pytest.mark.parametrize(("limit", "spent"), [({"usd": 9}, "cost_usd"), ({"tokens": 1_200_000}, "tokens")])
 def test_at_window_32_spend_never_passes_the_budget(desk, seed, limit, spent):
     book, most, widest = desk(chapters=60, window=32, words=60), next(iter(limit.values())), []

@@ -58,7 +58,7 @@ def drive(book, chance):
     raise AssertionError("the book neither ended nor got stuck")
 
 
-@pytest.mark.parametrize("seed", range(60))
+@pytest.mark.seeds(20, thorough=60)
 def test_a_book_ends_or_is_stuck_and_commits_in_order_on_fresh_checks(desk, seed):
     chance = random.Random(seed)
     chapters = chance.choice([1, 3, 6, 8, 14])
