@@ -34,7 +34,7 @@ class Case(NamedTuple):
 
 _CASES = [
     *(Case(32, 8, pools, revised) for revised in (False, True) for pools in (False, True)),
-    *(Case(16, 12), Case(8, 16), Case(4, 20), Case(4, 20, revised=True)),
+    *(Case(8, 20), Case(4, 20), Case(4, 20, revised=True)),
 ]
 
 
