@@ -9,12 +9,18 @@ from tests.harness.site import Site
 
 
 def pytest_addoption(parser):
-    parser.addoption("--thorough", action="store_true", help="try every pair of crashes and every seed, not a sample")
+    parser.addoption("--thorough", action="store_true", help="try every case, seed and pair of crashes, not a sample")
 
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "seeds(count, thorough): run with this many values of `seed`")
+    config.addinivalue_line("markers", "thorough: run only with --thorough")
     gc.set_threshold(30_000, 5, 5)  # as the command does
+
+
+def pytest_collection_modifyitems(config, items):
+    if not config.getoption("thorough"):
+        items[:] = [item for item in items if not item.get_closest_marker("thorough")]
 
 
 def pytest_generate_tests(metafunc):

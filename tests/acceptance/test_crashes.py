@@ -5,6 +5,8 @@ import sys
 import pytest
 from rig import PREMISE, wait_until
 
+from tests.harness.site import thorough
+
 WRITE = ("write", "tide", PREMISE, "--words", 100)
 
 # Runs novelq, and kills it at its first use of the disk after chapter 2's commit has reached a stage.
@@ -56,7 +58,7 @@ def test_after_kill_9_the_same_command_finishes_and_repeats_nothing_in_the_log(s
     assert_nothing_logged_is_called_again(site, moments)
 
 
-@pytest.mark.parametrize("stage", ["started", "state_applied", "progress_marked", "signal_saved"])
+@pytest.mark.parametrize("stage", ["started", thorough("state_applied"), "progress_marked", thorough("signal_saved")])
 def test_replay_uses_the_frozen_text_after_a_crash_at_each_phase(site, stage):
     site.simulate()
     command = (*WRITE, "--chapters", 3, "--window", 1)

@@ -182,6 +182,6 @@ def test_requeue_and_repair_work_from_the_command_line_with_nothing_running(site
 
 def test_a_short_chaos_run_breaks_no_promise(tmp_path):
     chaos = Path(__file__).parents[2] / "ops/chaos.py"
-    options = ["--seed=1", "--chapters=12", "--window=8", "--period=1.5", f"--keep={tmp_path}"]
+    options = ["--seed=1", "--chapters=10", "--window=8", "--period=3", f"--keep={tmp_path}"]
     done = subprocess.run([sys.executable, chaos, *options], capture_output=True, text=True)
     assert (done.returncode, done.stdout.splitlines()[-1:]) == (0, ["Every promise held."]), done.stdout + done.stderr

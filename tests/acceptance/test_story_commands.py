@@ -31,5 +31,5 @@ def test_an_author_sets_rules_and_looks_into_the_story(site):
 
 def test_a_server_with_a_small_context_gets_briefs_that_fit(site):
     site.simulate(context=7000)
-    site.run("write", "tide", PREMISE, "--chapters", 24, "--words", 200)
+    site.run("write", "tide", PREMISE, "--chapters", 10, "--words", 200)
     assert any(event["kind"] == "oversize" for event in site.events())

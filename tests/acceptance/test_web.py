@@ -39,6 +39,7 @@ def test_an_author_starts_a_rehearsal_sees_it_stream_edits_steers_and_downloads_
     for label, typed in {"A short name": "潮汐 #1", "What is it about?": PREMISE, "Budget in dollars": "much"}.items():
         form.get_by_label(label).fill(typed)
     form.get_by_label("Chapters", exact=True).fill("3")
+    form.get_by_label("Length of each").fill("1800")
     form.get_by_label("Rehearse").check()
     press(page, "Estimate the cost")
     expect(form.get_by_role("alert")).to_contain_text("is not a budget")

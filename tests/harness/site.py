@@ -3,9 +3,15 @@
 import json
 import subprocess
 
+import pytest
 from rig import NOVELQ, Rig
 
 from novelq.simulator.options import Options
+
+
+def thorough(*values):
+    """A case that only --thorough runs, since a test without processes covers it too."""
+    return pytest.param(*values, marks=pytest.mark.thorough)
 
 
 class Site(Rig):

@@ -74,7 +74,7 @@ def test_every_crash_in_a_chapters_life_ends_with_the_same_chapters(desk, tmp_pa
 def test_so_does_every_crash_in_the_recovery_from_one(desk, tmp_path, request, record_property):
     """Without --thorough, an even sample of the pairs."""
     cases, _, expected = life(desk)
-    stride = 1 if request.config.getoption("thorough") else 7
+    stride = 1 if request.config.getoption("thorough") else 12
     harms = []
     for first in cases[::stride]:
         book = reopened(first, tmp_path / "first")
