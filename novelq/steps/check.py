@@ -20,8 +20,7 @@ class CheckChapter(TextStep):
         *(("stage", 40), ("passages", 24), ("chapters", 14), ("secrets", 7), ("summaries", 4), ("threads", 4)),
         *(("timeline", 4), ("tics", 3)),
     )
-    weight = 0.79
-    backdrop = 2200
+    weight = 0.78
 
     def inputs(self) -> Sequence[str]:
         return [

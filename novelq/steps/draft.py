@@ -18,7 +18,6 @@ class Draft(ChapterStep):
     name = "draft"
     role = "writer"
     answer = None
-    backdrop = 3100
     shares = (
         *(("stage", 30), ("passages", 17), ("chapters", 17), ("summaries", 9), ("secrets", 8), ("threads", 7)),
         *(("tics", 5), ("edits", 6), ("notes", 4), ("timeline", 3)),

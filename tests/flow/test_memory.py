@@ -172,12 +172,11 @@ def test_a_line_edit_comes_between_the_draft_and_its_facts(desk):
     assert tic not in book.asked("facts")[0].user
 
 
-def test_chapters_of_one_arc_share_the_start_of_their_briefs_word_for_word(desk):
+def test_plans_of_one_arc_share_the_start_of_their_briefs_word_for_word(desk):
     book = desk(chapters=22, words=60).run()
-    for step in ("plan", "draft", "check"):
-        earlier, later = (book.asked(f"chapter:{n}/{step}")[0] for n in (19, 22))
-        assert (earlier.shared, "Chapters 1 to 11" in earlier.user[: earlier.pauses[0]]) == (later.shared, True)
-        assert later.user.startswith(earlier.user[: earlier.pauses[-1]])
+    earlier, later = (book.asked(f"chapter:{n}/plan")[0] for n in (19, 22))
+    assert (earlier.shared, "Chapters 1 to 11" in earlier.user[: earlier.pauses[0]]) == (later.shared, True)
+    assert later.user.startswith(earlier.user[: earlier.pauses[-1]])
 
 
 def test_the_saved_ledgers_give_what_the_facts_give_and_are_not_believed_once_they_are_wrong(desk, monkeypatch):
