@@ -4,7 +4,6 @@ import gc
 import io
 import os
 import sys
-import threading
 from contextlib import suppress
 
 from novelq.errors import Damaged, NovelqError
@@ -19,14 +18,12 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise choke on Chinese
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace", line_buffering=True)
-    gc.set_threshold(30_000, 5, 5)  # a book's logs are many small objects, and none of them is garbage
+    gc.set_threshold(100_000, 5, 5)  # a book's logs are many small objects, and none of them is garbage
     status = _run()
-    if threading.active_count() > 1:
-        # Python would wait for a pool's threads, and so for calls that nobody wants. All that matters is on disk.
-        with suppress(OSError):
-            sys.stdout.flush()
-        os._exit(status)
-    sys.exit(status)
+    # Python would wait for calls that nobody wants, and free a long book piece by piece. All that matters is on disk.
+    with suppress(OSError):
+        sys.stdout.flush()
+    os._exit(status)
 
 
 def _run() -> int:

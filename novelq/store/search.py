@@ -11,7 +11,8 @@ from array import array
 from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
-from itertools import groupby, islice, pairwise
+from functools import lru_cache
+from itertools import accumulate, filterfalse, groupby, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -20,22 +21,26 @@ from novelq.store.version import Version
 from novelq.story.measures import cuts, letters, sentences, terms, tokens
 from novelq.story.names import key_of
 from novelq.story.shape import chapter_of
-from novelq.story.subjects import COMMON, best_matches
+from novelq.story.subjects import COMMON, best_matches, by_turns
 
 T = TypeVar("T")
 
-INDEX = "meta/search-1.sqlite"  # numbered, since a row means a passage only as one version of novelq cuts them
+INDEX = "meta/search-2.sqlite"  # numbered, since a row means a passage only as one version of novelq cuts them
 _SCHEMA = """
+    PRAGMA page_size = 1024;
     PRAGMA auto_vacuum = FULL;
     PRAGMA synchronous = NORMAL;
-    CREATE TABLE IF NOT EXISTS versions (id INTEGER PRIMARY KEY, mark TEXT UNIQUE, cuts BLOB);
+    CREATE TABLE IF NOT EXISTS versions (id INTEGER PRIMARY KEY, mark TEXT UNIQUE, lengths BLOB);
     CREATE TABLE IF NOT EXISTS sentences (hash INTEGER, version INTEGER, PRIMARY KEY (hash, version)) WITHOUT ROWID;
-    CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(body, content = '', tokenize = 'porter unicode61');
+    CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(body, content = '', columnsize = 0, tokenize = 'porter unicode61');
 """
 _PLACES = 4096  # a passage's rowid is its version's id times this, plus its place in the chapter
+_LONGEST = 0xFFFF  # characters of a passage
 _REMEMBERED = 8000  # queries
 _MATCHES = 600  # A search uses only its rarest words, up to this many, and so takes no longer as the book grows.
 _MENTIONS = 40  # of a name, from each end of the book
+_SUMMARIES = 2  # of a ranking. They are long, so they would otherwise fill it.
+_UNSOUGHT = frozenset("a an and as at for had he her his in it of on she that the to was with".split())  # a third of prose
 _DISTINCT = 8  # tokens. A shorter sentence may well be said twice.
 
 
@@ -59,13 +64,16 @@ class Search:
         self._matches: OrderedDict[str, tuple[array[int], int]] = OrderedDict()
 
     def ranked(self, about: str, before: int, most: int) -> list[Place]:
-        """The passages that share rare words with this text, the best first, by BM25."""
+        """The passages that share the most rare words with this text, the best first."""
 
         def look(database: sqlite3.Connection) -> list[Place]:
-            if not (words := " OR ".join(f'"{term}"' for term in self._rarest(database, about))):
-                return []
-            rows = database.execute("SELECT rowid FROM passages WHERE passages MATCH ? ORDER BY rank", [words])
-            return list(islice(self._places((row for (row,) in rows), range(1, before)), most))
+            having = {term: self._having(database, f'"{term}"') for term in self._rarest(database, about)}
+
+            def best(*, prose: bool, most: int) -> Iterator[Place]:
+                kind = {term: [row for row in rows if bool(row % _PLACES) == prose] for term, rows in having.items()}
+                return islice(self._places((row for row, _ in best_matches(kind, most + 4)), range(1, before)), most)
+
+            return list(by_turns([best(prose=True, most=most - _SUMMARIES), best(prose=False, most=_SUMMARIES)]))
 
         return self._ask(look)
 
@@ -97,7 +105,11 @@ class Search:
 
     def counts(self, words: Iterable[str]) -> dict[str, int]:
         """How many passages have each word, up to the number at which it is common."""
-        return self._ask(lambda database: {word: len(self._having(database, f'"{word}"')) for word in words})
+        return self._ask(
+            lambda database: {
+                word: COMMON if word in _UNSOUGHT else len(self._having(database, f'"{word}"')) for word in words
+            }
+        )
 
     def sharing_sentences(self, text: str, before: int) -> Counter[int]:
         """For each earlier chapter, about how many tokens of this text's sentences it has too."""
@@ -118,9 +130,9 @@ class Search:
             found = {}
             for chapter, group in groupby(wanted, lambda place: place.chapter):
                 version = self._version(chapter)
-                row = database.execute("SELECT cuts FROM versions WHERE id = ?", [self._ids.get(chapter)]).fetchone()
+                row = database.execute("SELECT lengths FROM versions WHERE id = ?", [self._ids.get(chapter)]).fetchone()
                 if version and row:
-                    edges = array("I", row[0])
+                    edges = [0, *accumulate(array("H", row[0]))]
                     for place in group:
                         cut = edges[place.passage - 1 : place.passage + 1]
                         text = version.text[slice(*cut)] if place.passage else version.facts.summary
@@ -150,6 +162,9 @@ class Search:
         self._seq, self._ids, self._chapters = 0, {}, {}
         self._newest, self._matches = 0, OrderedDict()
         database.executescript(_SCHEMA)
+        for other in set(self._path.parent.glob("search-*.sqlite")) - {self._path}:
+            with suppress(OSError):
+                other.unlink()
         return database
 
     def _close(self) -> None:
@@ -198,23 +213,28 @@ class Search:
 
 
 def _any_of(names: Iterable[str]) -> str:
-    phrases = (terms(name)[-len(key_of(name).split()) :] for name in names)  # without their articles
-    return " OR ".join(f'"{" ".join(words)}"' for words in phrases if words)
+    phrases = (_indexed(terms(name)[-len(key_of(name).split()) :]) for name in names)
+    return " OR ".join(f'"{phrase}"' for phrase in phrases if phrase)
+
+
+def _indexed(words: Iterable[str]) -> str:
+    return " ".join(filterfalse(_UNSOUGHT.__contains__, words))
 
 
 def _entered(database: sqlite3.Connection, version: Version) -> int:
     for (known,) in database.execute("SELECT id FROM versions WHERE mark = ?", [version.mark]).fetchall():
         return int(known)
     text, edges = version.text, cuts(version.text)[:_PLACES]
-    passages = [" ".join(terms(part)) for part in (version.facts.summary, *(text[a:b] for a, b in pairwise(edges)))]
+    passages = [_indexed(terms(part)) for part in (version.facts.summary, *(text[a:b] for a, b in pairwise(edges)))]
     with database:
-        row = [version.mark, array("I", edges).tobytes()]
-        new = database.execute("INSERT INTO versions (mark, cuts) VALUES (?, ?)", row).lastrowid or 0
+        row = [version.mark, array("H", (min(end - start, _LONGEST) for start, end in pairwise(edges))).tobytes()]
+        new = database.execute("INSERT INTO versions (mark, lengths) VALUES (?, ?)", row).lastrowid or 0
         database.executemany("INSERT INTO passages (rowid, body) VALUES (?, ?)", enumerate(passages, new * _PLACES))
         database.executemany("INSERT INTO sentences VALUES (?, ?)", ((one, new) for one in _fingerprints(version.text)))
     return new
 
 
+@lru_cache(maxsize=64)
 def _fingerprints(text: str) -> dict[int, int]:
     """Of each sentence that is long enough to tell, with its size."""
     sizes = ((sentence, tokens(sentence)) for sentence in sentences(text))

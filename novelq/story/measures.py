@@ -17,6 +17,7 @@ _WORD = re.compile(r"[a-z0-9]+")
 _STEM = re.compile(r"(?<=\w{3})(?:ing|ed|e?s|e|ly)$")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
 _NOT_LETTERS = re.compile(r"[\W_]+")
+_ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
 _GOES_ON = re.compile(rf"\W*(?:(?:[a-z]+ ){{0,4}}(?:he|she|it|they|his|her|its|their)\b|[{HAN}]{{0,4}}[他她它])", re.I)
 _SLIGHT, _PASSAGE = 8, 70  # tokens
 _ELLIPSIS = re.compile(r"…+|\.{3,}")
@@ -69,6 +70,8 @@ def ending(text: str, budget: int) -> str:
 
 def letters(text: str) -> str:
     """The text without case, spaces or punctuation, which models don't copy faithfully."""
+    if text.isascii():
+        return text.encode().translate(None, _ASCII_NOT_LETTERS).decode().lower()
     return _NOT_LETTERS.sub("", text).casefold()
 
 
