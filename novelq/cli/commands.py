@@ -44,7 +44,7 @@ def write(
     prompts: Annotated[Path | None, Option(metavar="FOLDER", help="Templates that replace novelq's.")] = None,
     polish: Annotated[bool | None, Option(help="Pay for a line edit of each draft.", show_default=False)] = None,
     rewrites: Annotated[int | None, Option(metavar="N", help="The most that a review may order. Default: 2.")] = None,
-    brief_tokens: Annotated[int | None, Option(metavar="N", help="A draft's brief. Default: 14000.")] = None,
+    brief_tokens: Annotated[int | None, Option(metavar="N", help="A draft's brief. Default: 16000.")] = None,
     context: Annotated[int | None, Option(metavar="N", help="The tokens that a small model can hold.")] = None,
     window: Annotated[int | None, Option(metavar="N", help="Chapters in flight at once. Default: 4.")] = None,
     until: Annotated[int | None, Option(metavar="N", help="Stop when this chapter is committed.")] = None,

@@ -42,5 +42,5 @@ def context_of(book: Book, chapter: int, name: str | None = None) -> Context:
         budget=step.budget(book.run.brief_tokens),
         system=brief.system,
         user=brief.user,
-        left_out=dict(memory.left_out),
+        left_out=memory.left_out,
     )

@@ -9,7 +9,7 @@ class SummariseArc(ArcStep):
     name = "arc_summary"
     answer = ArcSummary
 
-    def remember(self, room: int) -> Memory:
+    def remember(self, room: int, of_draft: int) -> Memory:
         notes = []
         for chapter, version in reversed(list(self.contents.versions_read(self.span.chapters))):
             facts, heading = version.facts, self.heading(chapter)
@@ -18,7 +18,7 @@ class SummariseArc(ArcStep):
             lines += [f"{state.subject}, {state.aspect}: {state.value}" for state in facts.states]
             notes.append(Note(f"{heading}. {facts.summary}", True, (chapter,), heading))
             notes += [Note(line, False, (chapter,), heading) for line in lines]
-        return pack({"chapters": notes}, {"chapters": 1}, room)
+        return pack({"chapters": sorted(notes, key=lambda note: not note.must)}, {"chapters": 1}, room)
 
     def accept(self, reply: str) -> bytes:
         return self.read(reply, ArcSummary).to_bytes()

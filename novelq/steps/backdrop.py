@@ -5,6 +5,7 @@ Most of it changes only when an arc is summed up. After that come the chapters s
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 from novelq.steps import stage
 from novelq.steps.packing import Memory, Note, pack
@@ -12,16 +13,22 @@ from novelq.store.contents import Contents
 from novelq.store.records import Checkpoint
 from novelq.store.scratchpad import Scratchpad
 from novelq.story.editing import ArcSummary, VolumeSummary
-from novelq.story.measures import abridge, tokens, within
+from novelq.story.measures import abridge, within
 from novelq.story.shape import Span
 from novelq.story.subjects import by_turns
 
 _SUMMARY = 400  # tokens, each
 _OLD_SUMMARY = 150
 _OUTLINED = 700  # an outline is all there is of such a chapter
-_SINCE = 2200
+_SINCE = 0.14  # of a draft's budget
 _OVERLAP = 2  # chapters that are told singly although a summary covers them
-_SHARES = {"summaries": 1, "leads": 1}
+
+
+class Extent(NamedTuple):
+    """The room for what changes with each arc, against a draft's budget."""
+
+    summaries: float
+    leads: float
 
 
 @dataclass(frozen=True)
@@ -30,34 +37,28 @@ class Backdrop:
     said: frozenset[stage.Said] = frozenset()  # the entries of records that it has
     last: int | None = None  # the last chapter that it tells
 
-    @property
-    def size(self) -> int:
-        return sum(tokens(line) + 1 for lines in self.memory.kept.values() for line in lines)
 
-
-def backdrop_of(contents: Contents, chapter: int, room: int) -> Backdrop:
-    """`room` is for what changes with each arc. The chapters since have room of their own."""
+def backdrop_of(contents: Contents, chapter: int, extent: Extent, of_draft: int) -> Backdrop:
     summed = Scratchpad.before(contents, chapter).summaries
     mark = max((line.seq for _, line in summed if line.step == "arc_summary"), default=0)
     summed = [(span, line) for span, line in summed if line.seq <= mark]  # a volume's waits for the next arc's
     through = max((span.last for span, _ in summed), default=0)
+    shares = {name: int(share * of_draft) for name, share in extent._asdict().items()}
 
     def lasting() -> tuple[Memory, frozenset[stage.Said]]:
         ledgers = contents.ledgers(through + 1)
         histories = list(stage.histories([ledgers.subjects[key] for key in ledgers.leads]))
-        memory = pack(
-            {"summaries": summaries(contents, summed), "leads": (note for note, _ in histories)}, _SHARES, room
-        )
+        sections = {"summaries": summaries(contents, summed), "leads": (note for note, _ in histories)}
+        memory = pack(sections, shares, sum(shares.values()))
         given = "\n".join(memory["leads"])
         return Memory(memory.kept), frozenset(said for note, said in histories if note.text in given)
 
-    sign = " ".join([contents.history.pasts[through], str(room), *(line.key for _, line in summed)])
+    sign = " ".join([contents.history.pasts[through], str(shares), *(line.key for _, line in summed)])
     memory, said = contents.remembered(f"backdrop {sign}", lasting)
     first = max(1, through + 1 - _OVERLAP)
-    since = within(
-        (in_brief(contents, n) for n in range(first, min(contents.committed, chapter - 1) + 1)), min(room, _SINCE)
-    )
-    return Backdrop(Memory({**memory.kept, "settled": since}), said, first + len(since) - 1)
+    lines = (in_brief(contents, n) for n in range(first, min(contents.committed, chapter - 1) + 1))
+    since = within(lines, int(_SINCE * of_draft))
+    return Backdrop(memory | Memory({"settled": since}), said, first + len(since) - 1)
 
 
 def summaries(contents: Contents, summed: Sequence[tuple[Span, Checkpoint]]) -> Iterator[Note]:

@@ -65,5 +65,5 @@ def brief_for(
     bare = brief(Memory()).tokens
     held = choice.context and int(choice.context * _SURE) - min(step.longest() // 2, choice.context // 3)
     room = max(step.budget(budget) - bare, int(budget * _LEAST_MEMORY))
-    memory = step.remember(min([room, *(limit - bare for limit in (ceiling, held) if limit)]))
+    memory = step.remember(min([room, *(limit - bare for limit in (ceiling, held) if limit)]), budget)
     return brief(memory), memory

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import ClassVar
 
 from novelq.errors import Miss
-from novelq.steps.backdrop import backdrop_of
+from novelq.steps.backdrop import Extent, backdrop_of
 from novelq.steps.memory import Recall
 from novelq.steps.neighbours import Neighbours
 from novelq.steps.packing import Memory
@@ -20,7 +20,8 @@ _UNPLANNED = Plan.model_construct(scenes=[], must=[], must_not=[], skip=[])  # a
 
 
 class ChapterStep(ModelStep):
-    backdrop: ClassVar[int] = 0  # tokens of memory that it shares with other chapters
+    backdrop: ClassVar[Extent | None] = None  # the memory that it shares with other chapters
+    own: ClassVar[float] = 1  # the memory for this chapter alone, beside that, against a draft's budget
 
     @property
     def plan(self) -> Plan:
@@ -41,11 +42,14 @@ class ChapterStep(ModelStep):
         """What the step is about. Passages are searched for with the first text, and names looked for in all."""
         return [said(self.entry)]
 
-    def remember(self, room: int) -> Memory:
-        """A brief that is short of room spends all of it on what this chapter needs."""
-        recall = Recall(self.contents, self.chapter, self.focus(), self.entry)
-        if self.backdrop and room >= 1.7 * self.backdrop:
-            return recall.over(backdrop_of(self.contents, self.chapter, self.backdrop), dict(self.shares), room)
+    def remember(self, room: int, of_draft: int) -> Memory:
+        """What this chapter needs comes first. A backdrop that doesn't fit beside it is halved, or left out."""
+        recall, own = Recall(self.contents, self.chapter, self.focus(), self.entry), int(self.own * of_draft)
+        if self.backdrop and own < room:
+            for scale in (of_draft, of_draft // 2):
+                backdrop = backdrop_of(self.contents, self.chapter, self.backdrop, scale)
+                if backdrop.memory.size + own <= room:
+                    return recall.over(backdrop, dict(self.shares), own)
         return recall.packed(dict(self.shares), room)
 
     def surroundings(self) -> Mapping[str, object]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from novelq.steps.backdrop import Extent
 from novelq.steps.chapter_step import TextStep
 from novelq.steps.inspection import Inspection, inspect
 from novelq.steps.verdicts import verdict_of
@@ -20,7 +21,9 @@ class CheckChapter(TextStep):
         *(("stage", 40), ("passages", 24), ("chapters", 14), ("secrets", 7), ("summaries", 4), ("threads", 4)),
         *(("timeline", 4), ("tics", 3)),
     )
-    weight = 0.78
+    weight = 0.82
+    backdrop = Extent(summaries=0.025, leads=0.115)
+    own = 0.23
 
     def inputs(self) -> Sequence[str]:
         return [

@@ -1,11 +1,12 @@
 """What a chapter gives memory to go on: each sentence of its plans or its text, with whom it names."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Sequence, Set
 from functools import lru_cache
 from typing import NamedTuple
 
 from novelq.story.ledgers import Ledgers
 from novelq.story.measures import sentences, stems_of, terms
+from novelq.story.names import Keys
 from novelq.story.stock_phrases import EMPTY_CHARACTERS, EMPTY_WORDS
 from novelq.story.subjects import Subject
 
@@ -23,11 +24,11 @@ class Cue(NamedTuple):
         return {stem for word in self.words for stem in stems_of(word)}
 
 
-def cues_in(text: str, ledgers: Ledgers, cast: Sequence[Subject]) -> Iterator[Cue]:
+def cues_in(text: str, ledgers: Ledgers, cast: Sequence[Subject], unmeant: Set[Keys]) -> Iterator[Cue]:
     """A sentence that names nobody may be about any of the cast."""
     seen = set()
     for sentence in dict.fromkeys(sentences(text.replace(" ; ", "\n"))):
-        named = ledgers.mentioned(sentence)
+        named = ledgers.mentioned(sentence, but=unmeant)
         names = frozenset().union(*(_terms_of(one.name, *one.aliases) for one in named))
         words = tuple(dict.fromkeys(word for word in terms(sentence) if word not in names and _says_something(word)))
         for subject in (named or cast)[:_NAMED] if words else ():

@@ -5,6 +5,7 @@ from functools import cached_property
 
 from novelq.errors import Miss
 from novelq.steps import habits
+from novelq.steps.backdrop import Extent
 from novelq.steps.chapter_step import LONGEST, SHORTEST, ChapterStep
 from novelq.steps.neighbours import voice
 from novelq.steps.step import said
@@ -22,6 +23,8 @@ class Draft(ChapterStep):
         *(("stage", 30), ("passages", 17), ("chapters", 17), ("summaries", 9), ("secrets", 8), ("threads", 7)),
         *(("tics", 5), ("edits", 6), ("notes", 4), ("timeline", 3)),
     )
+    backdrop = Extent(summaries=0.07, leads=0.115)
+    own = 0.3
 
     def inputs(self) -> Sequence[str]:
         words = self.words

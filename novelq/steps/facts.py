@@ -21,7 +21,7 @@ class ReadFacts(TextStep):
     role = "editor"
     answer = Facts
     shares = (("stage", 10), ("threads", 5), ("secrets", 3), ("timeline", 2))
-    weight = 0.24
+    weight = 0.19
 
     def inputs(self) -> Sequence[str]:
         return [self.version.text_digest]
@@ -31,7 +31,7 @@ class ReadFacts(TextStep):
         """A chapter that the author has put back may have no outline."""
         return self.contents.outlined(self.chapter) or Entry.unplanned(self.chapter)
 
-    def remember(self, room: int) -> Memory:
+    def remember(self, room: int, of_draft: int) -> Memory:
         """Of a manuscript, so many chapters are read at once that only those that are committed are looked back on."""
         known = self.contents.committed + 1 if self.chapter <= self.contents.history.imported else self.chapter
         return Recall(self.contents, min(known, self.chapter), self.focus(), self.entry, closely=False).packed(

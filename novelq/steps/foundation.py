@@ -46,7 +46,7 @@ class Found(ModelStep):
     def budget(self, of_draft: int) -> int:
         return 2 * of_draft
 
-    def remember(self, room: int) -> Memory:
+    def remember(self, room: int, of_draft: int) -> Memory:
         if not (imported := self.contents.history.imported):
             return Memory()
         people = (one for one in self.contents.ledgers(imported + 1).subjects.values() if one.is_person)

@@ -15,13 +15,14 @@ from novelq.steps.passages import Passages
 from novelq.store.contents import Contents
 from novelq.store.scratchpad import Scratchpad
 from novelq.story.editing import ArcSummary, Review, Verdict
+from novelq.story.names import Keys
 from novelq.story.plans import Entry
 from novelq.story.subjects import Subject
 from novelq.story.values import quoted
 
 _ARC_OVERLAP = 3  # chapters that are recalled singly although a summary covers them
 _RECENT = 24  # chapters
-_MOMENTS = 10
+_MOMENTS = 6
 _TICS = 6
 
 
@@ -44,18 +45,19 @@ class Recall:
         self.entry = entry  # None for a step that looks further ahead than a chapter
         self.ledgers = contents.ledgers(chapter)
         self._backdrop = Backdrop()
+        self._said: set[stage.Said] = set()  # the entries of records that it has so far
 
     def packed(self, shares: Mapping[str, int], room: int) -> Memory:
         return pack({section: getattr(self, section)() for section in shares}, shares, room)
 
     def over(self, backdrop: Backdrop, shares: Mapping[str, int], room: int) -> Memory:
-        """The backdrop, and in the room that it leaves, whatever it doesn't have."""
+        """The backdrop, and in this much more room, whatever it doesn't have."""
         self._backdrop = backdrop
         rest = {
             name: share // 2 if name == "chapters" else share for name, share in shares.items() if name != "summaries"
         }
-        own = self.packed(rest, room - backdrop.size)
-        return Memory({**own.kept, **backdrop.memory.kept}, {**own.left_out, **backdrop.memory.left_out})
+        self._said |= backdrop.said
+        return self.packed(rest, room) | backdrop.memory
 
     @cached_property
     def _scratchpad(self) -> Scratchpad:
@@ -64,16 +66,25 @@ class Recall:
     @cached_property
     def _cast(self) -> list[Subject]:
         cast = self.entry.cast if self.entry else self.ledgers.leads
-        return self.ledgers.mentioned("; ".join(cast))
+        return self.ledgers.mentioned("; ".join(cast), but=self._namesakes)
+
+    @cached_property
+    def _namesakes(self) -> set[Keys]:
+        """Of the newcomers in the cast."""
+        return {keys for name in (self.entry.cast if self.entry else ()) for keys in self.ledgers.names.namesakes(name)}
 
     @cached_property
     def _on_stage(self) -> list[Subject]:
-        return self.ledgers.mentioned("; ".join(one.name for one in self._cast), *self.focus)
+        return self.ledgers.mentioned("; ".join(one.name for one in self._cast), *self.focus, but=self._namesakes)
 
     @cached_property
     def _cues(self) -> list[Cue]:
         events = " ; ".join(self.entry.events if self.entry else ())
-        return list(cues_in(f"{events} ; {self.focus[0]}", self.ledgers, self._cast)) if self.closely else []
+        return (
+            list(cues_in(f"{events} ; {self.focus[0]}", self.ledgers, self._cast, self._namesakes))
+            if self.closely
+            else []
+        )
 
     def summaries(self) -> Iterator[Note]:
         return summaries(self.contents, self._scratchpad.summaries)
@@ -93,11 +104,11 @@ class Recall:
     def stage(self) -> Iterator[Note]:
         echoes = (cue for text in self.focus[1:] if self.closely for cue in echoes_in(text, self._on_stage))
         needed = {one.key for one in self._cast} if self.entry else set()
-        return stage.records(self._on_stage, needed, self._cues, echoes, self._backdrop.said)
+        return stage.records(self._on_stage, needed, self._cues, echoes, self._said)
 
     def passages(self) -> Iterator[Note]:
         return Passages(self.contents.search, self.ledgers, self.chapter).notes(
-            self._on_stage, self._cues, self.focus[0]
+            self._on_stage, self._cues, self.focus[0], self._said
         )
 
     def secrets(self) -> Iterator[Note]:

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from novelq.steps.backdrop import Extent
 from novelq.steps.chapter_step import ChapterStep
 from novelq.steps.neighbours import Neighbours
 from novelq.story.plans import Plan
@@ -21,8 +22,9 @@ class PlanChapter(ChapterStep):
         ("timeline", 1),
         ("notes", 1),
     )
-    weight = 0.53
-    backdrop = 1400
+    weight = 0.55
+    backdrop = Extent(summaries=0.045, leads=0.04)
+    own = 0.075
 
     def inputs(self) -> Sequence[str]:
         return [self.entry.model_dump_json()]

@@ -20,7 +20,7 @@ class Polish(TextStep):
     role = "writer"
     answer = LineEdit
     shares = (("tics", 3), ("edits", 3), ("notes", 2))
-    weight = 0.4
+    weight = 0.35
 
     def inputs(self) -> Sequence[str]:
         return [self.version.text_digest]

@@ -6,7 +6,7 @@ from novelq.errors import Miss
 from novelq.settings import MOST_REWRITES
 from novelq.steps import habits
 from novelq.steps.memory import Recall
-from novelq.steps.packing import Memory
+from novelq.steps.packing import Memory, Note
 from novelq.steps.step import ModelStep
 from novelq.story.editing import ASPECTS, Order, Review
 from novelq.story.measures import ending, opening, quotes, tokens
@@ -48,7 +48,7 @@ class ReviewArc(ArcStep):
     def budget(self, of_draft: int) -> int:
         return max(_LARGEST, of_draft)
 
-    def remember(self, room: int) -> Memory:
+    def remember(self, room: int, of_draft: int) -> Memory:
         """If the arc is more than the model can hold, each chapter loses its middle."""
         texts, background = self.texts, min(_BACKGROUND, room // 10)
         memory = Recall(self.contents, self.span.first, [self.span.story]).packed(dict(self.shares), background)
@@ -58,8 +58,8 @@ class ReviewArc(ArcStep):
             halves = {chapter: max(1, tokens(text) * room // whole // 2) for chapter, text in texts.items()}
             texts = {n: f"{opening(texts[n], half)}\n\n[…]\n\n{ending(texts[n], half)}" for n, half in halves.items()}
         chapters = [f"## {self.heading(chapter)}\n\n{text}" for chapter, text in texts.items()]
-        cut = {"texts": [f"The middle of each chapter: {whole - room:,} tokens in all."]} if whole > room else {}
-        return Memory({**memory.kept, "texts": chapters}, {**memory.left_out, **cut})
+        cut = [Note(f"The middle of each chapter: {whole - room:,} tokens in all.")] * (whole > room)
+        return memory | Memory({"texts": chapters}, {"texts": cut})
 
     def order(self) -> Mapping[str, object]:
         return {"first chapter": self.span.first, "last chapter": self.span.last}

@@ -16,7 +16,7 @@ class Revise(TextStep):
     role = "writer"
     answer = Revision
     shares = (("stage", 10), ("passages", 4), ("chapters", 4), ("secrets", 2), ("threads", 1), ("timeline", 1))
-    weight = 0.85
+    weight = 0.68
 
     def inputs(self) -> Sequence[str]:
         return [self.version.text_digest, self.objections.model_dump_json()]

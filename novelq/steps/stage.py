@@ -10,8 +10,9 @@ from novelq.story.subjects import Noted, Subject, by_turns
 
 SUBJECTS = 30
 _NOTES = 30  # about each, besides what the cues bring
+_HISTORY = 80  # about a lead, in the backdrop
 _PRESENT = 9  # about a lead, whose history the backdrop has
-_MATCHES = 20  # for each cue of the chapter's plans
+_MATCHES = 12  # for each cue of the chapter's plans
 _ECHOES = 60  # for all the cues of its text
 _NOTE_TOKENS = 120
 _VITAL = 3  # notes about each of the chapter's cast that are never left out
@@ -22,32 +23,39 @@ _Entry = tuple[Subject, Noted]
 
 
 def records(
-    on_stage: Sequence[Subject], needed: Set[str], cues: Iterable[Cue], echoes: Iterable[Cue], said: Set[Said]
+    on_stage: Sequence[Subject], needed: Set[str], cues: Iterable[Cue], echoes: Iterable[Cue], said: set[Said]
 ) -> Iterator[Note]:
-    """By turns, so that a walk-on's few facts come before the tenth about a lead. `echoes` are the text's cues."""
+    """By turns, so that a walk-on's few facts come before the tenth about a lead. `echoes` are the text's cues.
+
+    What is in `said` is passed over, and what is given is added to it: one event is in several records.
+    """
     ranks = {one.key: rank for rank, one in enumerate(on_stage[:SUBJECTS])}
-    given = set(said)  # one event is in several records
+    about_a_lead = _PRESENT if said else _NOTES
 
     def notes(entries: Iterable[_Entry], must: bool = False) -> Iterator[Note]:
         for subject, noted in entries:
             text = _worded(noted)
-            if subject.key in ranks and (noted.chapter, text) not in given:
-                given.add((noted.chapter, text))
+            if subject.key in ranks and (noted.chapter, text) not in said:
+                said.add((noted.chapter, text))
                 place = (ranks[subject.key], noted.chapter)
                 yield Note(f"{abridge(text, _NOTE_TOKENS)} [{noted.chapter}]", must, place, subject.name)
 
     def standing(subject: Subject, most: int) -> Iterator[_Entry]:
         return ((subject, noted) for noted in islice(subject.standing(ranks), most))
 
-    for rank, one in enumerate(on_stage[:SUBJECTS]):
-        yield Note(_identity(one), one.key in needed or bool(one.died), (rank,), one.name)
-        yield from notes(standing(one, _VITAL * (one.key in needed)), must=True)
+    identities = [
+        Note(_identity(one), one.key in needed or bool(one.died), (rank,), one.name)
+        for rank, one in enumerate(on_stage[:SUBJECTS])
+    ]
+    yield from (note for note in identities if note.must)
+    yield from notes((entry for one in on_stage if one.key in needed for entry in standing(one, _VITAL)), must=True)
+    yield from (note for note in identities if not note.must)
     latest = max((one.last for one in on_stage), default=0)
     just_changed = ((one, noted) for one in on_stage for noted in islice(reversed(one.states.values()), _VITAL))
     yield from notes((one, noted) for one, noted in just_changed if noted.chapter == latest)
     minor, major = (
         by_turns(
-            standing(one, _PRESENT if said and one.is_lead else _NOTES)
+            standing(one, about_a_lead if one.is_lead else _NOTES)
             for one in on_stage[:SUBJECTS]
             if one.is_familiar == familiar
         )
@@ -77,7 +85,7 @@ def _echoed(cues: Iterable[Cue]) -> Iterator[_Entry]:
 
 def histories(leads: Sequence[Subject]) -> Iterator[tuple[Note, Said]]:
     def history(rank: int, lead: Subject) -> Iterator[tuple[Note, Said]]:
-        for noted in islice(lead.lasting(), _NOTES):
+        for noted in islice(lead.lasting(), _HISTORY):
             text = f"{abridge(_worded(noted), _NOTE_TOKENS)} [{noted.chapter}]"
             yield Note(text, place=(rank, noted.chapter), about=lead.name), (noted.chapter, _worded(noted))
 

@@ -22,7 +22,7 @@ class Steer(ModelStep):
     role = "architect"
     answer = Steering
     shares = (("chapters", 5), ("summaries", 3), ("passages", 3), ("stage", 2), ("threads", 2), ("secrets", 1))
-    weight = 1.5
+    weight = 1.3
 
     @property
     def note(self) -> str:
@@ -44,7 +44,7 @@ class Steer(ModelStep):
             "ending": ending_direction(contents, self.first_chapter),
         }
 
-    def remember(self, room: int) -> Memory:
+    def remember(self, room: int, of_draft: int) -> Memory:
         return Recall(self.contents, self.first_chapter, [self.note]).packed(dict(self.shares), room)
 
     def order(self) -> Mapping[str, object]:

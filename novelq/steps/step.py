@@ -107,8 +107,8 @@ class ModelStep(Step):
     def budget(self, of_draft: int) -> int:
         return int(of_draft * self.weight)
 
-    def remember(self, room: int) -> Memory:
-        """What its brief recalls, in this many tokens."""
+    def remember(self, room: int, of_draft: int) -> Memory:
+        """What its brief recalls, in this many tokens at most. `of_draft` is a draft's budget."""
         return Memory()
 
     def foregone(self) -> bytes | None:

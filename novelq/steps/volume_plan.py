@@ -35,14 +35,14 @@ class PlanningStep(ModelStep):
         *(("chapters", 26), ("threads", 20), ("summaries", 16), ("stage", 14), ("secrets", 10), ("departures", 5)),
         *(("cast", 4), ("notes", 3), ("timeline", 2)),
     )
-    weight = 1.1
+    weight = 0.9
 
     def budget(self, of_draft: int) -> int:
         return super().budget(of_draft) + sum(
             map(tokens, [self.contents.premise, *shortened(self.contents.notes.within(self.span.chapters))])
         )
 
-    def remember(self, room: int) -> Memory:
+    def remember(self, room: int, of_draft: int) -> Memory:
         return Recall(self.contents, self.first_chapter, [self.span.story]).packed(dict(self.shares), room)
 
 

@@ -32,7 +32,8 @@ _SCHEMA = """
     PRAGMA synchronous = NORMAL;
     CREATE TABLE IF NOT EXISTS versions (id INTEGER PRIMARY KEY, mark TEXT UNIQUE, lengths BLOB);
     CREATE TABLE IF NOT EXISTS sentences (hash INTEGER, version INTEGER, PRIMARY KEY (hash, version)) WITHOUT ROWID;
-    CREATE VIRTUAL TABLE IF NOT EXISTS passages USING fts5(body, content = '', columnsize = 0, tokenize = 'porter unicode61');
+    CREATE VIRTUAL TABLE IF NOT EXISTS passages
+        USING fts5(body, content = '', columnsize = 0, tokenize = 'porter unicode61');
 """
 _PLACES = 4096  # a passage's rowid is its version's id times this, plus its place in the chapter
 _LONGEST = 0xFFFF  # characters of a passage
@@ -40,7 +41,8 @@ _REMEMBERED = 8000  # queries
 _MATCHES = 600  # A search uses only its rarest words, up to this many, and so takes no longer as the book grows.
 _MENTIONS = 40  # of a name, from each end of the book
 _SUMMARIES = 2  # of a ranking. They are long, so they would otherwise fill it.
-_UNSOUGHT = frozenset("a an and as at for had he her his in it of on she that the to was with".split())  # a third of prose
+# A third of English prose is these words, so the index goes without them.
+_UNSOUGHT = frozenset("a an and as at for had he her his in it of on she that the to was with".split())
 _DISTINCT = 8  # tokens. A shorter sentence may well be said twice.
 
 

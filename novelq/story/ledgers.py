@@ -1,14 +1,15 @@
 """The state of the story at some chapter: one pure fold of the facts of the chapters before it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Set
 from copy import copy
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from novelq.story.facts import Alias, Facts, Thread
-from novelq.story.names import Names, key_of
+from novelq.story.names import Keys, Names, key_of
 from novelq.story.plans import Disclosure, Lead
 from novelq.story.subjects import Noted, Subject
+from novelq.story.vocabulary import Vocabulary
 
 _NAMESAKES = 3  # of those who share a name, how many a bare mention of it brings to mind
 
@@ -34,6 +35,7 @@ class Ledgers:
 
     names: Names = field(default_factory=Names)
     subjects: dict[str, Subject] = field(default_factory=dict)
+    vocabulary: Vocabulary = field(default_factory=Vocabulary)
     leads: tuple[str, ...] = ()  # their keys
     timeline: list[Moment] = field(default_factory=list)
     day: int | None = None  # on which the last chapter closed
@@ -67,12 +69,12 @@ class Ledgers:
     def find(self, name: str) -> Subject | None:
         return self.subjects.get(self.names.resolve(name))
 
-    def mentioned(self, *texts: str) -> list[Subject]:
+    def mentioned(self, *texts: str, but: Set[Keys] = frozenset()) -> list[Subject]:
         """Who and what the texts name, those of the first text first."""
         found: dict[str, Subject] = {}
         for text in texts:
             for keys in self.names.mentions(text):
-                if not any(key in found for key in keys):
+                if keys not in but and not any(key in found for key in keys):
                     namesakes = sorted(map(self.subjects.__getitem__, keys), key=lambda one: (one.is_lead, one.last))
                     found |= {one.key: one for one in namesakes[::-1][:_NAMESAKES]}
         return list(found.values())
@@ -83,18 +85,18 @@ class Ledgers:
         self._enter_people(chapter, facts)
         for state in facts.states:
             subject = self._subject(state.subject, chapter)
-            subject.renew(subject.states, key_of(state.aspect), Noted(chapter, state.aspect, state.value))
+            subject.renew(subject.states, key_of(state.aspect), self._noted(chapter, state.aspect, state.value))
         for trait in facts.traits:
             subject = self._subject(trait.subject, chapter)
-            subject.renew(subject.traits, key_of(trait.aspect), Noted(chapter, trait.aspect, trait.value))
+            subject.renew(subject.traits, key_of(trait.aspect), self._noted(chapter, trait.aspect, trait.value))
         for learned in facts.knowledge:
             knower = self._person(learned.who, chapter)
-            knower.learn(Noted(chapter, "knows", learned.what))
-            self._spread(Noted(chapter, f"{knower.name} learned", learned.what), knower.key)
+            knower.learn(noted := self._noted(chapter, "knows", learned.what))
+            self._spread(replace(noted, aspect=f"{knower.name} learned"), knower.key)
         day = facts.days.first if facts.days else None
         for happening in facts.timeline:
             self.timeline.append(Moment(chapter, day, happening.when, happening.what))
-            self._spread(Noted(chapter, "", happening.what, lasts=False))
+            self._spread(self._noted(chapter, "", happening.what, lasts=False))
         self.day = facts.days.last if facts.days else self.day
         for thread in facts.threads:
             self._move(thread, chapter)
@@ -113,9 +115,12 @@ class Ledgers:
             person.died = (person.died or chapter) if fate.fate == "dead" else None
         for tie in facts.relationships:
             one, other = self._person(tie.one, chapter), self._person(tie.other, chapter)
-            noted = Noted(chapter, f"{one.name} and {other.name}", tie.standing)
+            noted = self._noted(chapter, f"{one.name} and {other.name}", tie.standing)
             one.renew(one.ties, other.key, noted)
             other.renew(other.ties, one.key, noted)
+
+    def _noted(self, chapter: int, aspect: str, value: str, *, lasts: bool = True) -> Noted:
+        return Noted(chapter, aspect, value, self.vocabulary.enter(value), lasts)
 
     def _spread(self, noted: Noted, but: str = "") -> None:
         for key in {keys[0] for keys in self.names.mentions(noted.value) if len(keys) == 1} - {but}:
@@ -155,6 +160,8 @@ class Ledgers:
             self.subjects[key] = Subject(key=key, name=name)
             self.names.add(name, key)
         subject = self._own(key)
+        if subject.last != chapter:
+            self.vocabulary.discount(" ".join((subject.name, *subject.aliases)))
         subject.appear(chapter)
         return subject
 

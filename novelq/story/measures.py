@@ -102,9 +102,13 @@ def stems(text: str) -> set[str]:
     return set(chain.from_iterable(map(stems_of, terms(text))))
 
 
+def is_han(term: str) -> bool:
+    return not term.isascii() and bool(_HAN.match(term))
+
+
 @lru_cache(maxsize=50_000)
 def stems_of(term: str) -> tuple[str, ...]:
-    if _HAN.match(term):
+    if is_han(term):
         return (term, *term)  # one character is often a word
     return (intern(_STEM.sub("", term)),) if len(term) > 2 or not term.isascii() else ()
 

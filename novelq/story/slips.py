@@ -27,6 +27,10 @@ _JARGON = re.compile(
     r"|章末钩子|本章(?:目标|大纲)",
     re.IGNORECASE,
 )
+# Whatever those three match has one of these. They take several times as long to look for.
+_HINT = re.compile(
+    "[ck]h?ap[tií]|hoofd|plot | arc|y beat|incit|foresh|cliffh|protag|pov |v[0-9]|outline|[:：章文纲线点角]"
+)
 _READING = re.compile(
     r"\b(?:book|page|read(?:ing|s)?|wr[io]te|writing|manuscript|novel|manual|verse|bible|gospel|code|statute|bankrupt\w*"
     r"|fil(?:ed?|ing)|draft|text\w*|diary|journal|closed?|open(?:ed)?)s?\b|chapter (?:\w+ of|7|11|13)\b"
@@ -95,7 +99,7 @@ def _banned(text: str, banned: Sequence[str]) -> Iterator[Slip]:
 
 def _scaffolding(text: str) -> Iterator[Slip]:
     for paragraph in text.split("\n\n"):
-        if not any(pattern.search(paragraph) for pattern in (_CHAPTER_TALK, _LOOSE_TALK, _JARGON)):
+        if not _HINT.search(paragraph.lower()):
             continue
         for sentence in sentences(paragraph):
             jargon, talk = _JARGON.search(sentence), _CHAPTER_TALK.search(sentence)

@@ -27,7 +27,13 @@ class Noted:
     chapter: int
     aspect: str  # empty for something that happened
     value: str
+    rarity: float  # of its words, from 0 to 1
     lasts: bool = True
+
+    @property
+    def worth(self) -> float:
+        """What lasts and is particular counts for most, since that is what a chapter can get wrong."""
+        return (1 + self.lasts / 2) * (0.05 + self.rarity**5)
 
     @property
     def stems(self) -> set[str]:
@@ -121,9 +127,8 @@ class Subject:
         self.events = tuple(sorted(self.events + other.events, key=lambda noted: noted.chapter))
 
     def touching(self, cues: Set[str], most: int) -> list[tuple[Noted, float]]:
-        """What lasts counts double, since that is what a chapter can get wrong."""
         found = best_matches({stem: self._by_stem.get(stem, ()) for stem in sorted(cues)}, 2 * most)
-        return nlargest(most, ((noted, score * (1 + noted.lasts)) for noted, score in found), key=itemgetter(1))
+        return nlargest(most, ((noted, score * noted.worth) for noted, score in found), key=itemgetter(1))
 
     def echoing(self, cues: Set[str]) -> tuple[Noted, float] | None:
         """The one entry that has the most of the cues, of those that few entries have. It is quick."""
@@ -131,17 +136,24 @@ class Subject:
         for stem in sorted(cues):
             if len(having := self._by_stem.get(stem, ())) <= _FEW:
                 for noted in reversed(having):
-                    scores[noted] += (1 + noted.lasts) * log(1 + COMMON / len(having))
+                    scores[noted] += noted.worth * log(1 + COMMON / len(having))
         return max(scores.items(), key=itemgetter(1), default=None)
 
     def lasting(self) -> Iterable[Noted]:
-        """What later chapters won't make untrue: its traits, and by turns what it last learned and figured in."""
-        return chain(self.traits.values(), by_turns([reversed(self.knowledge), reversed(self.events)]))
+        """What later chapters won't make untrue: its traits, and the most particular of what it learned and did."""
+        past = nlargest(COMMON, chain(reversed(self.knowledge), reversed(self.events)), key=lambda noted: noted.rarity)
+        return chain(self.traits.values(), past)
 
     def standing(self, company: Iterable[str]) -> Iterable[Noted]:
-        """Its record, whatever a chapter is about: how it stands now and its traits, and then the rest."""
+        """Its record, whatever a chapter is about: how it stands now and its traits, and then the rest.
+
+        One that is seldom seen has little that is current, so the rest of it goes by worth.
+        """
         states = reversed(self.states.values())
         ties = [self.ties[key] for key in company if key in self.ties]
+        if not self.is_familiar:
+            record = chain(self.traits.values(), self.states.values(), ties, self.events, self.knowledge)
+            return chain(islice(states, _LATEST // 2), sorted(record, key=lambda noted: -noted.worth))
         current = by_turns([islice(states, _LATEST), ties, self.knowledge[:-4:-1]])
         rest = by_turns([states, reversed(self.events), reversed(self.knowledge)])
         return chain(by_turns([current, self.traits.values()]), rest)
