@@ -107,8 +107,9 @@ class Caller:
             self._warming.wait_for_turn(call.transcript)
         if not self._throttle.enter(account, call.ticket.book, call.token, call.transcript):
             return call.transcript.ending or Answer(outcome="withdrawn")
-        call.account, call.begun, began = account, True, time.monotonic()
+        call.begun, began = True, time.monotonic()
         self._keep(call)  # which ends the call here, if it was called off while it waited
+        call.account = account
         log.info("Calling %s.", brief.choice.model, extra=about)
         try:
             answer = self._models.ask(call.transcript)

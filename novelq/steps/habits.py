@@ -34,7 +34,7 @@ def among(contents: Contents, chapters: Iterable[int]) -> list[Tic]:
         styles = {number: contents.style(version) for number, version in versions.items()}
         return tics(styles, contents.language, lambda phrase: bool(ledgers.mentioned(phrase)))
 
-    key = " ".join(version.written.key for version in versions.values())
+    key = " ".join(f"{number} {version.text_digest}" for number, version in versions.items())
     return contents.remembered(f"tics {key}", measure) if versions else []
 
 

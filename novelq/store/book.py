@@ -1,5 +1,6 @@
 """One book's directory, and the transactions that change it."""
 
+import math
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -195,6 +196,7 @@ class Book:
         self.contents = Contents(spec, History(), Artifacts(self.path))
         self.attempts = Attempts()
         self.unedited: dict[int, object] = {}  # by chapter: how its file stood when it was last found so
+        self.found_unedited_at = -math.inf  # when all of them were
         self._settled = False
         self._checkpoints = Log(self.path / CHECKPOINTS, Checkpoint)
         self._journal = Log(self.path / JOURNAL, Event)

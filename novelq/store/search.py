@@ -12,7 +12,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
-from itertools import accumulate, filterfalse, groupby, islice, pairwise
+from itertools import accumulate, chain, filterfalse, groupby, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -21,7 +21,7 @@ from novelq.store.version import Version
 from novelq.story.measures import cuts, letters, sentences, terms, tokens
 from novelq.story.names import key_of
 from novelq.story.shape import chapter_of
-from novelq.story.subjects import COMMON, best_matches, by_turns
+from novelq.story.subjects import COMMON, best_matches, by_turns, rarest
 
 T = TypeVar("T")
 
@@ -69,7 +69,7 @@ class Search:
         """The passages that share the most rare words with this text, the best first."""
 
         def look(database: sqlite3.Connection) -> list[Place]:
-            having = {term: self._having(database, f'"{term}"') for term in self._rarest(database, about)}
+            having = rarest({term: self._having(database, f'"{term}"') for term in {*terms(about)}}, _MATCHES)
 
             def best(*, prose: bool, most: int) -> Iterator[Place]:
                 kind = {term: [row for row in rows if bool(row % _PLACES) == prose] for term, rows in having.items()}
@@ -193,19 +193,12 @@ class Search:
         rows, seen = self._matches.pop(query, (array("q"), 0))
         if seen < self._newest and len(rows) < COMMON:
             statement = "SELECT rowid FROM passages WHERE passages MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?"
-            rows.extend(
-                row for (row,) in database.execute(statement, [query, seen, self._newest - 1, COMMON - len(rows)])
-            )
+            found = database.execute(statement, [query, seen, self._newest - 1, COMMON - len(rows)])
+            rows.extend(chain.from_iterable(found))
         self._matches[query] = (rows, self._newest)
         if len(self._matches) > _REMEMBERED:
             self._matches.popitem(last=False)
         return [row for row in rows if row % _PLACES] if prose and len(rows) < COMMON else rows
-
-    def _rarest(self, database: sqlite3.Connection, text: str) -> Iterator[str]:
-        room = _MATCHES
-        for count, term in sorted((len(self._having(database, f'"{term}"')), term) for term in {*terms(text)}):
-            if 0 < count < COMMON and (room := room - count) >= 0:
-                yield term
 
     def _places(self, rows: Iterable[int], chapters: range) -> Iterator[Place]:
         """Without those of versions that have been replaced."""

@@ -96,8 +96,10 @@ class Language:
 
 def _scripts(text: str) -> tuple[int, list[str], int]:
     """The count of Han characters, the words in Latin letters, and the count of all other letters."""
+    if text.isascii():
+        return 0, _LATIN_WORD.findall(text), 0
     return len(_HAN.findall(text)), _LATIN_WORD.findall(text), len(_OTHER_LETTER.findall(text))
 
 
 def _count_common(words: list[str], code: str) -> int:
-    return sum(word.lower() in _COMMON[code] for word in words)
+    return sum(map(_COMMON[code].__contains__, map(str.lower, words)))

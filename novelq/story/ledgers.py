@@ -120,7 +120,8 @@ class Ledgers:
             other.renew(other.ties, one.key, noted)
 
     def _noted(self, chapter: int, aspect: str, value: str, *, lasts: bool = True) -> Noted:
-        return Noted(chapter, aspect, value, self.vocabulary.enter(value), lasts)
+        rarity = self.vocabulary.enter(value)
+        return Noted(chapter, aspect, value, round((1 + lasts / 2) * (0.05 + rarity**5), 3))
 
     def _spread(self, noted: Noted, but: str = "") -> None:
         for key in {keys[0] for keys in self.names.mentions(noted.value) if len(keys) == 1} - {but}:

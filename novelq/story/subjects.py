@@ -8,7 +8,7 @@ from functools import cached_property
 from heapq import heappop, heappush, nlargest
 from itertools import chain, islice, zip_longest
 from math import log
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import TypeVar
 
 from novelq.story.measures import stems
@@ -17,9 +17,12 @@ T = TypeVar("T")
 
 _LATEST = 4  # states that are given whatever the chapter is about
 _FAMILIAR = 30  # appearances
-_FEW = 20
+_FEW, _ECHOED = 20, 4  # entries that have a word, and such words of one sentence
+_LOOKED_AT = 200  # entries for one cue, so that it takes no longer as the book grows
 _ANSWERED = 0.93
 COMMON = 200  # entries, past which a word says nothing of what to look for
+
+_worth = attrgetter("worth")
 
 
 @dataclass(frozen=True, eq=False, slots=True)
@@ -27,13 +30,7 @@ class Noted:
     chapter: int
     aspect: str  # empty for something that happened
     value: str
-    rarity: float  # of its words, from 0 to 1
-    lasts: bool = True
-
-    @property
-    def worth(self) -> float:
-        """What lasts and is particular counts for most, since that is what a chapter can get wrong."""
-        return (1 + self.lasts / 2) * (0.05 + self.rarity**5)
+    worth: float  # what lasts and is particular has the most, since that is what a chapter can get wrong
 
     @property
     def stems(self) -> set[str]:
@@ -127,21 +124,24 @@ class Subject:
         self.events = tuple(sorted(self.events + other.events, key=lambda noted: noted.chapter))
 
     def touching(self, cues: Set[str], most: int) -> list[tuple[Noted, float]]:
-        found = best_matches({stem: self._by_stem.get(stem, ()) for stem in sorted(cues)}, 2 * most)
+        found = best_matches(rarest({stem: self._by_stem.get(stem, ()) for stem in cues}, _LOOKED_AT), 2 * most)
         return nlargest(most, ((noted, score * noted.worth) for noted, score in found), key=itemgetter(1))
 
     def echoing(self, cues: Set[str]) -> tuple[Noted, float] | None:
         """The one entry that has the most of the cues, of those that few entries have. It is quick."""
-        scores: defaultdict[Noted, float] = defaultdict(float)
-        for stem in sorted(cues):
-            if len(having := self._by_stem.get(stem, ())) <= _FEW:
-                for noted in reversed(having):
-                    scores[noted] += noted.worth * log(1 + COMMON / len(having))
+        scores: dict[Noted, float] = {}
+        index = self._by_stem
+        for _, stem in sorted((count, stem) for stem in cues if 0 < (count := len(index.get(stem, ()))) <= _FEW)[
+            :_ECHOED
+        ]:
+            weight = log(1 + COMMON / len(having := index[stem]))
+            for noted in reversed(having):
+                scores[noted] = scores.get(noted, 0) + weight * noted.worth
         return max(scores.items(), key=itemgetter(1), default=None)
 
     def lasting(self) -> Iterable[Noted]:
         """What later chapters won't make untrue: its traits, and the most particular of what it learned and did."""
-        past = nlargest(COMMON, chain(reversed(self.knowledge), reversed(self.events)), key=lambda noted: noted.rarity)
+        past = nlargest(COMMON, chain(reversed(self.knowledge), reversed(self.events)), key=_worth)
         return chain(self.traits.values(), past)
 
     def standing(self, company: Iterable[str]) -> Iterable[Noted]:
@@ -153,10 +153,16 @@ class Subject:
         ties = [self.ties[key] for key in company if key in self.ties]
         if not self.is_familiar:
             record = chain(self.traits.values(), self.states.values(), ties, self.events, self.knowledge)
-            return chain(islice(states, _LATEST // 2), sorted(record, key=lambda noted: -noted.worth))
+            return chain(islice(states, _LATEST // 2), sorted(record, key=_worth, reverse=True))
         current = by_turns([islice(states, _LATEST), ties, self.knowledge[:-4:-1]])
         rest = by_turns([states, reversed(self.events), reversed(self.knowledge)])
         return chain(by_turns([current, self.traits.values()]), rest)
+
+
+def rarest(having: Mapping[str, Sequence[T]], most: int) -> dict[str, Sequence[T]]:
+    """`having` gives what has each word. These are the rarest words, until that comes to `most` in all."""
+    counts = sorted((len(found), word) for word, found in having.items() if found)
+    return {word: having[word] for count, word in counts if count < COMMON and (most := most - count) >= 0}
 
 
 def best_matches(having: Mapping[str, Sequence[T]], most: int) -> list[tuple[T, float]]:

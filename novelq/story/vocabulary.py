@@ -31,7 +31,7 @@ class Vocabulary:
         if self.entries == _LATELY:
             self.counts = {word: count // 2 for word, count in self.counts.items() if count > 1}
             self.entries //= 2
-        return round(max(0, rarity), 2)
+        return max(0, rarity)
 
     def discount(self, name: str) -> None:
         """The words of a name say who an entry is about, and nothing of how particular it is."""
