@@ -1,5 +1,6 @@
 """The commands that say where books stand."""
 
+import gc
 import json
 import time
 
@@ -11,6 +12,7 @@ from novelq.store.chapters import edited_chapters
 
 
 def show_status(name: str, *, as_json: bool) -> None:
+    gc.disable()  # it is over before any garbage could matter
     book = shelf.book(name)
     book.mend()
     status = status_now(book)

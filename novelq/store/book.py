@@ -1,6 +1,7 @@
 """One book's directory, and the transactions that change it."""
 
 import math
+import re
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
@@ -24,6 +25,9 @@ RUN = "meta/run.json"
 CHECKPOINTS = "meta/checkpoints.jsonl"
 JOURNAL = "meta/attempts.jsonl"
 PENDING = "meta/pending_commit.json"
+
+# As `note` writes it. A line that has run into the next, or is in any other form, is parsed.
+_SENT = re.compile(rb'\{"kind":"sent",[^{}]*?"attempt":"(\w+)",[^{}]*\{[^{}]*\}[^{}]*\}\n')
 
 
 class NoSuchBook(BadInput):
@@ -203,9 +207,16 @@ class Book:
 
     def _read_logs(self) -> None:
         # The journal first: then no attempt is seen before the checkpoints that its step is built on.
-        for event in self._journal.read_new():
+        journal, checkpoints = self._journal.new_lines(), self._checkpoints.read_new()
+        answered = {checkpoint.attempt.encode() for checkpoint in checkpoints if checkpoint.attempt}
+
+        def is_answered(line: bytes) -> bool:
+            """Nearly all of a journal says only that these went out."""
+            return (sent := _SENT.fullmatch(line)) is not None and sent[1] in answered
+
+        for event in self._journal.take(journal, is_answered):
             self.attempts.add(event)
-        for checkpoint in self._checkpoints.read_new():
+        for checkpoint in checkpoints:
             self._take_in(checkpoint)
 
     def _take_in(self, checkpoint: Checkpoint) -> None:

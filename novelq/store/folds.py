@@ -19,7 +19,7 @@ from novelq.story.values import digest
 SNAPSHOT = "meta/ledgers-1.json"  # numbered, since it holds what one version of novelq folds
 _KEPT = 24
 _MILESTONE, _MILESTONES = 24, 3  # chapters, and how many are kept, so that a rewrite needn't start from chapter 1
-_SAVED_EVERY = 96  # chapters
+_SAVED_EVERY = 48  # chapters
 
 
 class Folds:
@@ -32,11 +32,11 @@ class Folds:
         self._saved_at = 0
         self._leads: Sequence[Lead] = ()
         self._kept: OrderedDict[str, Ledgers] = OrderedDict()
-        self._milestones: OrderedDict[str, Ledgers] = OrderedDict()
+        self._milestones: dict[str, Ledgers] = {}
 
     def before(self, chapter: int, leads: Sequence[Lead]) -> Ledgers:
         if leads != self._leads:
-            self._leads, self._kept, self._milestones = leads, OrderedDict(), OrderedDict()
+            self._leads, self._kept, self._milestones = leads, OrderedDict(), {}
         settled = min(len(self._history.commits), chapter - 1)
         drafts = list(self._read(range(settled + 1, chapter)))
         keys, last = [self._history.pasts[settled]], settled
@@ -49,14 +49,19 @@ class Folds:
         return self._keep(keys[-1], ledgers.after((number, version.facts) for number, version in drafts[known:]))
 
     def _look_back(self, settled: int) -> None:
-        """Folds that were made on drafts pass no milestone, so the last one is made up here."""
-        milestone = settled - settled % _MILESTONE
-        if (
-            milestone
-            and settled == len(self._history.commits)
-            and self._history.pasts[milestone] not in self._milestones
-        ):
-            self._pass(milestone, self._committed(milestone))
+        """Folds that were made on drafts pass no milestone, so the last ones are made up here.
+
+        The oldest is what is saved, since a backdrop looks back an arc or more and a fold can't be undone.
+        """
+        pasts, latest = self._history.pasts, settled - settled % _MILESTONE
+        if pasts[latest] in self._milestones or settled < len(self._history.commits) - _MILESTONE:
+            return
+        chapters = range(max(0, latest - _MILESTONE * (_MILESTONES - 1)), latest + 1, _MILESTONE)
+        for chapter in chapters:
+            self._milestones[pasts[chapter]] = self._committed(chapter)
+        self._milestones = {pasts[chapter]: self._milestones[pasts[chapter]] for chapter in chapters}
+        if not 0 <= chapters[0] - self._saved_at < _SAVED_EVERY:
+            self._save(chapters[0], self._milestones[pasts[chapters[0]]])
 
     def _committed(self, last: int) -> Ledgers:
         pasts = self._history.pasts
@@ -75,13 +80,6 @@ class Folds:
         if len(self._kept) > _KEPT:
             self._kept.popitem(last=False)
         return ledgers
-
-    def _pass(self, chapter: int, ledgers: Ledgers) -> None:
-        self._milestones[self._history.pasts[chapter]] = ledgers
-        if len(self._milestones) > _MILESTONES:
-            self._milestones.popitem(last=False)
-        if not 0 <= chapter - self._saved_at < _SAVED_EVERY:
-            self._save(chapter, ledgers)
 
     def _seal(self, chapter: int, content: bytes) -> bytes:
         """It holds only if the snapshot is whole, and is of this book's facts and leads as they now stand."""
@@ -103,8 +101,8 @@ class Folds:
             head, _, content = (files.read(self._path) or b"").partition(b"\n")
             chapter, seal = head.split()
             if 0 < int(chapter) <= last and seal == self._seal(int(chapter), content):
-                self._saved_at = int(chapter)
-                return int(chapter), _form().validate_json(content)
+                ledgers, self._saved_at = _form().validate_json(content), int(chapter)
+                return self._saved_at, ledgers
         return 0, Ledgers.of(self._leads)
 
 

@@ -15,7 +15,7 @@ def extended(past: str, facts_digest: str) -> str:
 
 
 TEXT_STEPS = ("draft", "polish", "revise", "own", "commit")
-_SHAPING = ("foundation", "layout", "notes")
+_SHAPING = ("foundation", "layout", "notes", "rewind")
 _LASTING = ("rules", "note", "steer", "steered")  # which the undoing of a rewind leaves alone
 
 
@@ -55,7 +55,7 @@ class History:
         if checkpoint.seq != self.seq + 1:
             raise Damaged(f"The checkpoint log goes from seq {self.seq} to {checkpoint.seq}.")
         replaces_plan = checkpoint.step == "outline" and self.latest(checkpoint.scope, "outline")
-        if checkpoint.redo or checkpoint.void or replaces_plan or checkpoint.step in (*_SHAPING, "rewind"):
+        if checkpoint.redo or checkpoint.void or replaces_plan or checkpoint.step in _SHAPING:
             self.reshaped = checkpoint.seq
         if checkpoint.as_of is None:
             self._apply(checkpoint)
@@ -149,7 +149,10 @@ class History:
 
     def _count(self, commit: Checkpoint, times: int) -> None:
         self.length += times * (commit.length or 0)
-        self.writers += Counter(dict.fromkeys(commit.writers or (), times))
+        for writer in commit.writers or ():
+            self.writers[writer] += times
+            if not self.writers[writer]:
+                del self.writers[writer]
         if commit.target:
             self.retargeted = (self.retargeted[0] + times, self.retargeted[1] + times * commit.target)
 

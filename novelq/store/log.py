@@ -1,5 +1,6 @@
 """An append-only file of JSON lines, read from where the last reading stopped."""
 
+from collections.abc import Callable
 from pathlib import Path
 from typing import Generic, TypeVar
 
@@ -25,25 +26,31 @@ class Log(Generic[V]):
         self._lines = 0
 
     def read_new(self) -> list[V]:
-        """The entries added since the last reading. A torn last line is left out; other damage is raised."""
+        """The entries added since the last reading."""
+        return self.take(self.new_lines())
+
+    def new_lines(self) -> list[bytes]:
         try:
             with self.path.open("rb") as file:
                 file.seek(self._offset - len(self._last))
                 if file.read(len(self._last)) != self._last:
                     raise Replaced
-                lines = file.readlines()
+                return file.readlines()
         except FileNotFoundError:
             raise Damaged(f"{self.path} is missing.") from None
-        entries = []
-        for index, line in enumerate(lines, 1):
-            if line.strip():
+
+    def take(self, lines: list[bytes], is_moot: Callable[[bytes], bool] = lambda _line: False) -> list[V]:
+        """Parse the new lines, but for those that no longer matter. A torn last one is left; other damage is raised."""
+        entries, whole = [], len(lines)
+        for number, line in enumerate(lines, 1):
+            if not (line.isspace() or is_moot(line)):
                 try:
                     entries.append(self._kind.model_validate_json(line))
                 except ValidationError as error:
-                    if index == len(lines) and error.errors()[0]["type"] == "json_invalid":
-                        break
-                    raise Damaged(f"Line {self._lines + 1} of {self.path} is damaged.") from None
-            self._pass(line)
+                    if number < len(lines) or error.errors()[0]["type"] != "json_invalid":
+                        raise Damaged(f"Line {self._lines + number} of {self.path} is damaged.") from None
+                    whole -= 1
+        self._pass(b"".join(lines[:whole]))
         return entries
 
     def append(self, entry: V) -> None:
@@ -56,5 +63,5 @@ class Log(Generic[V]):
 
     def _pass(self, content: bytes) -> None:
         self._offset += len(content)
-        self._last = (self._last + content)[-1000:]
+        self._last = (self._last + content[-1000:])[-1000:]
         self._lines += content.count(b"\n")

@@ -12,7 +12,7 @@ from collections import Counter, OrderedDict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import closing, suppress
 from functools import lru_cache
-from itertools import accumulate, chain, filterfalse, groupby, islice, pairwise
+from itertools import accumulate, filterfalse, groupby, islice, pairwise
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -34,6 +34,10 @@ _SCHEMA = """
     CREATE TABLE IF NOT EXISTS sentences (hash INTEGER, version INTEGER, PRIMARY KEY (hash, version)) WITHOUT ROWID;
     CREATE VIRTUAL TABLE IF NOT EXISTS passages
         USING fts5(body, content = '', columnsize = 0, tokenize = 'porter unicode61');
+"""
+_MATCHING = """
+    SELECT json_group_array(id)
+    FROM (SELECT rowid AS id FROM passages WHERE passages MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?)
 """
 _PLACES = 4096  # a passage's rowid is its version's id times this, plus its place in the chapter
 _LONGEST = 0xFFFF  # characters of a passage
@@ -192,9 +196,8 @@ class Search:
         """The rows that match, until they are common. Rows are only added, so only the new ones are looked through."""
         rows, seen = self._matches.pop(query, (array("q"), 0))
         if seen < self._newest and len(rows) < COMMON:
-            statement = "SELECT rowid FROM passages WHERE passages MATCH ? AND rowid BETWEEN ? AND ? LIMIT ?"
-            found = database.execute(statement, [query, seen, self._newest - 1, COMMON - len(rows)])
-            rows.extend(chain.from_iterable(found))
+            found = database.execute(_MATCHING, [query, seen, self._newest - 1, COMMON - len(rows)])
+            rows.extend(json.loads(found.fetchone()[0]))
         self._matches[query] = (rows, self._newest)
         if len(self._matches) > _REMEMBERED:
             self._matches.popitem(last=False)
@@ -224,8 +227,11 @@ def _entered(database: sqlite3.Connection, version: Version) -> int:
     with database:
         row = [version.mark, array("H", (min(end - start, _LONGEST) for start, end in pairwise(edges))).tobytes()]
         new = database.execute("INSERT INTO versions (mark, lengths) VALUES (?, ?)", row).lastrowid or 0
-        database.executemany("INSERT INTO passages (rowid, body) VALUES (?, ?)", enumerate(passages, new * _PLACES))
-        database.executemany("INSERT INTO sentences VALUES (?, ?)", ((one, new) for one in _fingerprints(version.text)))
+        # One statement for all rows, since every step of one hands the interpreter to the other threads.
+        statement = "INSERT INTO passages (rowid, body) SELECT ? + key, value FROM json_each(?)"
+        database.execute(statement, [new * _PLACES, json.dumps(passages, ensure_ascii=False)])
+        statement = "INSERT INTO sentences SELECT value, ? FROM json_each(?)"
+        database.execute(statement, [new, json.dumps(sorted(_fingerprints(text)))])
     return new
 
 

@@ -5,10 +5,10 @@ from typing import Annotated, Literal, get_args
 from pydantic import Field
 
 from novelq.story.facts import FactChanges, Facts
-from novelq.story.values import AnyCase, Line, Remark, Value, optional
+from novelq.story.values import AnyCase, Described, Line, Remark, Value, optional
 
 
-class Finding(Value):
+class Finding(Described):
     kind: Annotated[Literal["contradiction", "seam", "missing_beat", "broken_rule", "wrong_facts", "note"], AnyCase]
     quote: Remark
     """A short passage copied exactly from this chapter. Empty if the fault is something absent."""
@@ -18,14 +18,14 @@ class Finding(Value):
     """The smallest change that would mend it."""
 
 
-class Ruling(Value):
+class Ruling(Described):
     doubt: str
     """Its label."""
     why: Remark
     fault: bool
 
 
-class Check(Value):
+class Check(Described):
     reading: Line
     """In a sentence or two: how the opening follows from what came before, and whether each required beat is there."""
     rulings: list[Ruling] = optional([])
@@ -43,7 +43,7 @@ class Verdict(Value):
     by_code: bool = optional(False)  # no model was asked
 
 
-class Edit(Value):
+class Edit(Described):
     find: str
     """A passage copied exactly from the chapter, long enough to occur only once."""
     replace: str
@@ -73,7 +73,7 @@ class Polished(LineEdit):
     text: str
 
 
-class Score(Value):
+class Score(Described):
     aspect: Annotated[Literal["consistency", "character", "pacing", "continuity", "threads", "hooks", "prose"], AnyCase]
     quote: Remark = optional("")
     """A sentence copied exactly from these chapters."""
@@ -85,7 +85,7 @@ class Score(Value):
 ASPECTS: tuple[str, ...] = get_args(Score.model_fields["aspect"].annotation)
 
 
-class Order(Value):
+class Order(Described):
     chapter: int
     quote: Remark
     """A sentence copied exactly from that chapter, where the fault shows."""
@@ -100,14 +100,14 @@ class Orders(Value):
     orders: list[Order] = optional([])
 
 
-class Review(Value):
+class Review(Described):
     scores: list[Score] = Field(min_length=1)
     advice: list[Line]
     """What the coming chapters should do differently."""
     orders: list[Order] = optional([])
 
 
-class Snapshot(Value):
+class Snapshot(Described):
     name: Line
     standing: Line
     """Where they are, what they want now, and what the arc has done to them."""

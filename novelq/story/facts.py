@@ -3,16 +3,16 @@
 from typing import Annotated, Literal
 
 from novelq.story.plans import Disclosure
-from novelq.story.values import AnyCase, Line, Remark, Value, optional
+from novelq.story.values import AnyCase, Described, Line, Remark, Value, optional
 
 
-class Happening(Value):
+class Happening(Described):
     when: Line
     """The story's own date or time, as exactly as the text allows."""
     what: Line
 
 
-class State(Value):
+class State(Described):
     subject: Line
     """A person, place or object, by its full name."""
     aspect: Line
@@ -31,21 +31,21 @@ class Relationship(Value):
     standing: Line
 
 
-class Thread(Value):
+class Thread(Described):
     name: Line
     move: Annotated[Literal["opened", "advanced", "closed"], AnyCase]
     note: Line
     """Where it stands now."""
 
 
-class Newcomer(Value):
+class Newcomer(Described):
     name: Line
     role: Line
     speech: Remark
     """How they talk, if they spoke."""
 
 
-class Alias(Value):
+class Alias(Described):
     name: Line
     """The full name."""
     also: Line
@@ -61,7 +61,7 @@ class Days(Value):
     last: int
 
 
-class Facts(Value):
+class Facts(Described):
     summary: Line
     mood: Line
     """The feeling that the last page leaves, and in whom."""

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from functools import lru_cache
 
 from novelq.errors import BadInput
 
@@ -78,7 +79,7 @@ class Language:
 
     def length(self, text: str) -> int:
         """Chinese is counted as its publishers do: every character but spaces."""
-        return len("".join(text.split())) if self.code == "zh" else len(_WORD.findall(text))
+        return len("".join(text.split())) if self.code == "zh" else _count_words(text)
 
     def tokens(self, length: int) -> int:
         """About how many tokens a text of this length takes."""
@@ -92,6 +93,11 @@ class Language:
         if len(words) < 2 * (han + other):
             return False
         return self.code != "en" or len(words) < 80 or _count_common(words, "en") > 0.04 * len(words)
+
+
+@lru_cache(maxsize=16)
+def _count_words(text: str) -> int:
+    return len(_WORD.findall(text))
 
 
 def _scripts(text: str) -> tuple[int, list[str], int]:

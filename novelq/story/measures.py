@@ -13,11 +13,11 @@ from novelq.story.language import HAN
 SENTENCE = re.compile(r"[^.!?。！？\n]*(?:[.!?。！？]+[\"'’”」』*]*|$)\s*", re.MULTILINE)
 _TERM = re.compile(rf"(?=([{HAN}]{{2}}))|([^\W_{HAN}]+)")
 _HAN = re.compile(rf"[{HAN}]")
-_WORD = re.compile(r"[a-z0-9]+")
 _STEM = re.compile(r"(?<=\w{3})(?:ing|ed|e?s|e|ly)$")
 _SENTENCE_END = re.compile(r"(?<=[.!?])\s+|(?<=[。！？])(?=\w)")
 _NOT_LETTERS = re.compile(r"[\W_]+")
 _ASCII_NOT_LETTERS = bytes(code for code in range(128) if not chr(code).isalnum())
+_ASCII_WORDS = bytes.maketrans(_ASCII_NOT_LETTERS, b" " * len(_ASCII_NOT_LETTERS)).lower()
 _GOES_ON = re.compile(rf"\W*(?:(?:[a-z]+ ){{0,4}}(?:he|she|it|they|his|her|its|their)\b|[{HAN}]{{0,4}}[他她它])", re.I)
 _SLIGHT, _PASSAGE = 8, 70  # tokens
 _ELLIPSIS = re.compile(r"…+|\.{3,}")
@@ -93,7 +93,7 @@ def cuts(text: str) -> list[int]:
 def terms(text: str) -> list[str]:
     """Its words. Chinese has no spaces, and every pair of characters serves as one."""
     if text.isascii():
-        return _WORD.findall(text.lower())
+        return text.encode().translate(_ASCII_WORDS).decode().split()
     return [pair or word for pair, word in _TERM.findall(text.casefold())]
 
 

@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from novelq.story.values import Line, Remark, Value, optional
+from novelq.story.values import Described, Line, Remark, optional
 
 
-class Narration(Value):
+class Narration(Described):
     point_of_view: Line
     """Whose eyes, in which person, and when it may change."""
     tense: Line
@@ -16,7 +16,7 @@ class Narration(Value):
     """The texture of the sentences: diction, rhythm, humour, what the narrator notices."""
 
 
-class Lead(Value):
+class Lead(Described):
     name: Line
     role: Line
     """Age, station, ties to the others, and the traits that never change."""
@@ -28,7 +28,7 @@ class Lead(Value):
     """One line that only they would speak."""
 
 
-class Part(Value):
+class Part(Described):
     """A volume of the book, or an arc of a volume."""
 
     title: Line
@@ -37,7 +37,7 @@ class Part(Value):
     chapters: int = Field(ge=1)
 
 
-class Secret(Value):
+class Secret(Described):
     name: Line
     """A few words that don't give it away."""
     truth: Line
@@ -45,7 +45,7 @@ class Secret(Value):
     """Everyone who knows it from the start, lead or not, and whomever it is about if they know."""
 
 
-class Disclosure(Value):
+class Disclosure(Described):
     """A secret comes out."""
 
     secret: Line
@@ -56,13 +56,13 @@ class Disclosure(Value):
     """Whether the reader is told."""
 
 
-class Due(Value):
+class Due(Described):
     thread: Line
     chapter: int | None
     """The chapter that closes it. Null lets a slight one go."""
 
 
-class Foundation(Value):
+class Foundation(Described):
     title: Line
     synopsis: Line
     narration: Narration
@@ -80,13 +80,13 @@ class Foundation(Value):
     """Where the author's notes contradict each other: both sides, and which you followed."""
 
 
-class VolumePlan(Value):
+class VolumePlan(Described):
     arcs: list[Part] = Field(min_length=1)
     ending: Line
     """The whole book's ending direction, brought up to date."""
 
 
-class Entry(Value):
+class Entry(Described):
     """One chapter of an outline."""
 
     number: int
@@ -118,7 +118,7 @@ class Entry(Value):
         return blank.model_copy(update=known)
 
 
-class Outline(Value):
+class Outline(Described):
     fixed: list[Line]
     """Particulars that more than one of these chapters will mention, settled now so that all agree."""
     secrets: list[Secret] = optional([])
@@ -129,7 +129,7 @@ class Outline(Value):
     """Where the author's own entries contradict each other or the story so far, and what you did."""
 
 
-class Scene(Value):
+class Scene(Described):
     setting: Line
     """When, where and who."""
     goal: Line
@@ -140,7 +140,7 @@ class Scene(Value):
     """Percent of the chapter's length."""
 
 
-class Plan(Value):
+class Plan(Described):
     scenes: list[Scene] = Field(min_length=1)
     must: list[Line]
     """The few events without which later chapters would not work."""

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 from math import ceil
 from typing import Literal
@@ -22,6 +23,7 @@ def chapter_scope(number: int) -> str:
     return f"chapter:{number}"
 
 
+@lru_cache(maxsize=1024)
 def chapter_of(scope: str) -> int | None:
     kind, _, number = scope.partition(":")
     return int(number) if kind == "chapter" else None

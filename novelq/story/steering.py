@@ -1,15 +1,15 @@
 """What the architect makes of an author's note. A field's docstring reaches the model as part of the schema."""
 
-from novelq.story.values import Line, Value
+from novelq.story.values import Described, Line, Value
 
 
-class Redo(Value):
+class Redo(Described):
     chapter: int
     reason: Line
     """What its writer should change."""
 
 
-class Steering(Value):
+class Steering(Described):
     reading: Line
     """To the author, in a sentence or two: what you take the note to mean."""
     rule: Line | None
@@ -42,7 +42,7 @@ class Direction(Value):
     text: str
 
 
-class Voice(Value):
+class Voice(Described):
     narration: Line
     """Person, tense, distance, and the narrator's attitude."""
     sentences: Line

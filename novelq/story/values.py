@@ -12,10 +12,16 @@ _CONTROL = re.compile(r"\x1b\[[\d;]*m|[\x00-\x08\x0b-\x1f\x7f-\x9f\ufeff]")
 
 
 class Value(BaseModel):
-    model_config = ConfigDict(frozen=True, use_attribute_docstrings=True, defer_build=True, hide_input_in_errors=True)
+    model_config = ConfigDict(frozen=True, defer_build=True, hide_input_in_errors=True)
 
     def to_bytes(self) -> bytes:
         return self.model_dump_json().encode()
+
+
+class Described(Value):
+    """A model answers with one, and is told its fields' docstrings. Reading those from the source slows every start."""
+
+    model_config = ConfigDict(use_attribute_docstrings=True)
 
 
 def optional(default: object) -> Any:  # noqa: ANN401 - as pydantic's own Field
