@@ -20,7 +20,7 @@ from novelq.story.subjects import by_turns
 _SUMMARY = 400  # tokens, each
 _OLD_SUMMARY = 150
 _OUTLINED = 700  # an outline is all there is of such a chapter
-_SINCE = 0.14  # of a draft's budget
+_SINCE = 0.13  # of a draft's budget
 _OVERLAP = 2  # chapters that are told singly although a summary covers them
 
 

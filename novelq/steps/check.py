@@ -23,7 +23,7 @@ class CheckChapter(TextStep):
     )
     weight = 0.82
     backdrop = Extent(summaries=0.025, leads=0.115)
-    own = 0.23
+    own = 0.215
 
     def inputs(self) -> Sequence[str]:
         return [

@@ -20,11 +20,11 @@ class Draft(ChapterStep):
     role = "writer"
     answer = None
     shares = (
-        *(("stage", 30), ("passages", 17), ("chapters", 17), ("summaries", 9), ("secrets", 8), ("threads", 7)),
+        *(("stage", 30), ("passages", 19), ("chapters", 17), ("summaries", 9), ("secrets", 8), ("threads", 6)),
         *(("tics", 5), ("edits", 6), ("notes", 4), ("timeline", 3)),
     )
     backdrop = Extent(summaries=0.07, leads=0.115)
-    own = 0.3
+    own = 0.275
 
     def inputs(self) -> Sequence[str]:
         words = self.words

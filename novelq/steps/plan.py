@@ -24,7 +24,7 @@ class PlanChapter(ChapterStep):
     )
     weight = 0.55
     backdrop = Extent(summaries=0.045, leads=0.04)
-    own = 0.075
+    own = 0.065
 
     def inputs(self) -> Sequence[str]:
         return [self.entry.model_dump_json()]
