@@ -74,16 +74,21 @@ def _commands(rig: Rig) -> None:
         if rig.start(*arguments).wait():
             raise SystemExit(rig.output()[-2000:])
 
-    print(f"{'--help':28}{_timed(partial(run, '--help'), 5):8.2f}")
+    print(f"{'--help':40}{_timed(partial(run, '--help'), 5):8.2f}")
+    resumed = (statistics.median(_resume(rig, f"of{n}") for _ in range(3)) for n in SIZES)
+    print(f"{'write, to its first call':40}", *(f"{seconds:7.2f}" for seconds in resumed), flush=True)
     for command in (
-        *("status NAME", "cost NAME", "verify NAME", "report NAME", "show NAME characters", "show NAME outline"),
-        *("context NAME --chapter LAST", "history NAME --chapter 10", "sync NAME", "lock NAME --chapter 1"),
+        *("status NAME", "cost NAME", "budget NAME", "verify NAME", "report NAME", "rules NAME"),
+        *(f"show NAME {what}" for what in ("characters", "threads", "timeline", "outline")),
+        *("context NAME --chapter LAST", "history NAME --chapter 10", "diff NAME --chapter 10", "sync NAME"),
+        *("lock NAME --chapter 1", "unlock NAME --chapter 1", "pause NAME"),
         *(f"export NAME -o out.{form}" for form in ("md", "epub", "docx")),
+        *("rewind NAME --to 15", "rewind NAME --undo", "steer NAME Rain.", "rewrite NAME --chapter 10 --note Rain."),
+        "restore NAME --chapter 10 --version 1",
     ):
         each = (command.replace("NAME", f"of{n}").replace("LAST", str(n)).split() for n in SIZES)
         times = (_timed(partial(run, *words), 5 if words[0] == "status" else 1) for words in each)
-        print(f"{command:28}", *(f"{seconds:7.2f}" for seconds in times), flush=True)
-    print(f"{'write, to its first call':28}", *(f"{_resume(rig, f'of{n}'):7.2f}" for n in SIZES), flush=True)
+        print(f"{command:40}", *(f"{seconds:7.2f}" for seconds in times), flush=True)
 
 
 def _resume(rig: Rig, name: str) -> float:
@@ -97,6 +102,7 @@ def _pages(rig: Rig) -> None:
     for number in range(_LIBRARY - len(SIZES)):
         if not (copy := rig.library / f"copy{number}").exists():
             shutil.copytree(rig.library / f"of{SIZES[number % 2]}", copy)
+    print(f"{'list, of the whole library':40}{_timed(lambda: rig.start('list').wait(), 1):8.2f}", flush=True)
     began, (address, _, token) = time.monotonic(), rig.start_web().partition("/?")
     used = -1.0
     while used < (used := _cpu_seconds(rig.workers["web"].pid)) - 0.05:

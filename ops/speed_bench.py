@@ -21,7 +21,7 @@ from novelq.simulator.options import Fault, Options
 from novelq.story.measures import tokens
 
 CHAPTERS = 170
-_REVISED = "object=0.2"
+_REVISED = "object=0.25"  # which falls on 34 of these 170 chapters
 _CURVE = ROOT / "docs/images/speed-up.svg"
 
 

@@ -65,4 +65,4 @@ if __name__ == "__main__":
     os.chdir(ROOT)
     if os.access(_IN_MEMORY, os.W_OK) and shutil.disk_usage(_IN_MEMORY).free > 4e9:  # a book syncs often
         os.environ.setdefault("PYTEST_DEBUG_TEMPROOT", _IN_MEMORY)
-    become("pytest", sys.argv[1:] or ["-q", "--numprocesses=3", "--dist=worksteal"])
+    become("pytest", ["-q", "--numprocesses=3", "--dist=worksteal", *sys.argv[1:]])

@@ -21,6 +21,13 @@ def test_an_export_has_every_chapter_once_in_order_under_its_heading(desk, tmp_p
     assert (tmp_path / "out.txt").read_text("utf-8") == "\n\n\n".join([book.status.title, *chapters]) + "\n"
 
 
+def test_the_title_page_of_an_epub_is_not_taken_for_prose(desk, tmp_path):
+    book = desk().run()
+    export(book.book, tmp_path / "out.epub", range(1, 4), Imprint(author="Your Name"))
+    manuscript = manuscript_at(tmp_path / "out.epub")
+    assert (manuscript.front, len(manuscript.chapters)) == ("", 3)
+
+
 def test_text_stays_text_in_markdown_and_the_authors_edit_is_what_is_exported(desk, tmp_path):
     book = desk(chapters=1).run()
     lines = ["<script>x</script> &amp; [a](b) ![c](d)", "# Not a heading", "1953. A wet year", "- Non.", "> so", "```"]

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 from typer import Argument, Option
 
+from novelq import VERSION
 from novelq.cli import author_commands, fleet_commands, manuscript_commands, story_commands
 from novelq.cli.parameters import Detach, Dollars, Json, Model, Name, Rehearse, Tokens, Tongue, Yes
 from novelq.errors import BadInput
@@ -22,6 +23,21 @@ app = typer.Typer(
 RoleModel = Annotated[str | None, Option(metavar="MODEL", help="The model for this role alone.")]
 RoleEffort = Annotated[str | None, Option(metavar="LEVEL", help="The effort for this role alone.")]
 RoleFallback = Annotated[str | None, Option(metavar="MODELS", help="The fallbacks for this role alone.")]
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"novelq {VERSION}")
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, Option("--version", help="Show the version.", callback=_show_version, is_eager=True)
+    ] = False,
+) -> None:
+    pass
 
 
 @app.command("plan", help="Make the foundation and the next outline, and stop for you to read them.")

@@ -40,7 +40,9 @@ def rewrite(name: str, chapters: range | None, note: str | None, *, proposed: bo
         wishes = [authoring.wish(chapter, note) for chapter in authoring.require_committed(book, chapters or range(0))]
     elif not (wishes := [redo for redo in steering.proposals(book) if not chapters or redo.chapter in chapters]):
         raise BadInput(f"The last note to {name} has no such rewrite left to order.")
-    _preview(book, wishes)
+    with book.transaction():
+        authoring.require_rewritable(book, wishes)
+    _preview(book, wishes, lightly=lightly)
     _rewrite(book, wishes, lightly=lightly)
 
 
@@ -87,17 +89,19 @@ def see_through(book: Book) -> None:
         }
     )
     flags = list(flags_of(book.contents))
-    print(*(flag.evidence for flag in flags), sep="\n", end="\n" * bool(flags))
-    if again and not flags:
+    for flag in flags:
+        print(flag.evidence if flag.chapters[0] in again else f"Still in doubt: {flag.evidence}")
+    if again and not any(flag.chapters[0] in again for flag in flags):
         print(f"Checked {wording.numbers(again)} again, and found no contradiction.")
 
 
-def _preview(book: Book, wishes: Sequence[Redo]) -> None:
+def _preview(book: Book, wishes: Sequence[Redo], *, lightly: bool = False) -> None:
     print(
         *(f"Rewrite chapter {one.chapter}, {book.contents.title_of(one.chapter)}: {one.reason}" for one in wishes),
         sep="\n",
     )
-    print(f"That will cost roughly {wording.money(steering.cost_of_rewrites(book, len(wishes)))}.")
+    price = wording.money(steering.cost_of_rewrites(book, len(wishes)))
+    print(f"That {'should cost less than' if lightly else 'will cost roughly'} {price}.")
 
 
 def _rewrite(book: Book, wishes: Sequence[Redo], *, lightly: bool = False) -> None:

@@ -100,4 +100,4 @@ def _pools(chosen: Settings) -> Iterator[Finding]:
                 yield False, f"{who} runs novelq {worker.version}. Workers must have the coordinator's version."
             for model in choices[pool].models if pool in choices else ():
                 if endpoints.provider_of(model) not in worker.providers:
-                    yield False, f"{who} has no key for {model}. Give it {endpoints.key_variable(model)}."
+                    yield False, f"{who} has no key for {model}. Give it {endpoints.key_variable(model, chosen)}."

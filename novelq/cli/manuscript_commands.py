@@ -49,7 +49,7 @@ def export(
     output: Annotated[Path | None, Option("--output", "-o", metavar="FILE", help=".epub, .docx, .md or .txt.")] = None,
     chapters: AnyChapters = None,
     author: Annotated[str, Option(metavar="NAME", help="For the title page.", show_default=False)] = "",
-    cover: Annotated[Path | None, Option(metavar="FILE", help="A JPEG or PNG.")] = None,
+    cover: Annotated[Path | None, Option(metavar="FILE", help="A JPEG, PNG or GIF.")] = None,
     more: Annotated[int | None, Option("--next", metavar="N", help="The next unpublished ones, into a folder.")] = None,
 ) -> None:
     """Put the committed chapters into one file."""

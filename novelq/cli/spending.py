@@ -6,6 +6,7 @@ from novelq.cli import shelf, wording
 from novelq.flow import operations, purse
 from novelq.flow.cost import cost_of
 from novelq.flow.opening import BudgetChange
+from novelq.flow.status import status_of
 from novelq.store import daybook
 
 
@@ -43,7 +44,8 @@ def book_budget(name: str, change: BudgetChange) -> None:
             operations.set_budget(book, budget)
     usage = book.attempts.usage
     print(f"The budget of {name}: {book.run.budget}. Used: ${usage.cost_usd:,.2f}, {usage.tokens:,} tokens.")
-    if change != BudgetChange() and book.run.driver == "embedded" and not book.is_driven():
+    idle = book.run.driver == "embedded" and not book.is_driven()
+    if change != BudgetChange() and idle and status_of(book, time.time(), driven=False).state != "complete":
         print(f"Nothing is running it. To go on: {wording.resume_command(book)}")
 
 

@@ -83,7 +83,7 @@ def awaiting_line(book: Book, chapter: int) -> str:
 def outline_lines(notes: Notes) -> Iterator[str]:
     for source in notes.sources:
         found = ranges_written(sorted((entry.first, entry.last) for entry in source.entries))
-        chapters = f"chapters {found}" if found else "no chapters"
+        chapters = f"chapter{'s' * (not found.isdigit())} {found}" if found else "no chapters"
         yield f"{source.name}: {chapters}, {count(len(source.volumes), 'volume')}."
     if missing := [(n, n) for n in range(1, notes.last + 1) if not notes.written(n)]:
         yield f"Left to the architect: chapters {ranges_written(missing)}."

@@ -74,7 +74,7 @@ def _own(book: Book, chapter: int, text: Chapter, restores: str | None = None) -
     book.add_decision(scope, "own", text.markdown.encode(), ".md", basis=restores)
 
 
-def order(book: Book, wishes: Sequence[Redo], kind: Literal["rewrite", "polish"] = "rewrite") -> None:
+def require_rewritable(book: Book, wishes: Sequence[Redo]) -> None:
     settle(book)
     for wish in wishes:
         require_unlocked(book, require_committed(book, range(wish.chapter, wish.chapter + 1)))
@@ -83,6 +83,10 @@ def order(book: Book, wishes: Sequence[Redo], kind: Literal["rewrite", "polish"]
         if (state := chapter_state(book, wish.chapter)) != "as committed":
             remedy = f"sync {book.name}" if state == "edited" else f"verify {book.name} --repair"
             raise BadInput(f"The file of chapter {wish.chapter} is {state}. First: novelq {remedy}")
+
+
+def order(book: Book, wishes: Sequence[Redo], kind: Literal["rewrite", "polish"] = "rewrite") -> None:
+    require_rewritable(book, wishes)
     for wish in wishes:
         start_afresh(book, chapter_scope(wish.chapter))
     orders = Orders(orders=[Order(chapter=one.chapter, quote="", reason=one.reason, kind=kind) for one in wishes])

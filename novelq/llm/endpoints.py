@@ -11,6 +11,7 @@ from novelq.settings import Settings
 class Endpoint:
     base_url: str | None
     key: str | None = field(repr=False)
+    key_variable: str = ""  # where the key is looked for
     deadline: float = Settings().deadline
     direct: bool = False  # whether to ignore the environment's proxies
 
@@ -26,9 +27,13 @@ def from_settings(settings: Settings) -> Endpoints:
     anthropic_key = _key("ANTHROPIC_API_KEY") or _key("ANTHROPIC_AUTH_TOKEN")
     # Local servers such as Ollama take any key, but the SDK insists on one.
     openai_key = _key(settings.openai_key_variable) or ("none" if settings.openai_base_url else None)
+    places = {
+        "anthropic": (settings.anthropic_base_url, anthropic_key),
+        "openai": (settings.openai_base_url, openai_key),
+    }
     return {
-        "anthropic": Endpoint(base_url=settings.anthropic_base_url, key=anthropic_key, deadline=settings.deadline),
-        "openai": Endpoint(base_url=settings.openai_base_url, key=openai_key, deadline=settings.deadline),
+        name: Endpoint(base_url=url, key=key, key_variable=key_variable(name, settings), deadline=settings.deadline)
+        for name, (url, key) in places.items()
     }
 
 
@@ -39,8 +44,8 @@ def of_simulator(url: str) -> Endpoints:
     }
 
 
-def key_variable(model: str) -> str:
-    return f"{provider_of(model).upper()}_API_KEY"
+def key_variable(model: str, settings: Settings) -> str:
+    return settings.openai_key_variable if provider_of(model) == "openai" else "ANTHROPIC_API_KEY"
 
 
 def _key(variable: str) -> str | None:

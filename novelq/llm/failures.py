@@ -8,7 +8,6 @@ from email.utils import parsedate_to_datetime
 import httpx2
 
 from novelq.llm.calls import Answer
-from novelq.llm.endpoints import key_variable
 from novelq.story.values import quoted
 
 _NO_CREDIT = re.compile(
@@ -46,11 +45,13 @@ def of_stop(stop_reason: str | None) -> Answer:
             return Answer(outcome="missed", reason=f"it stopped for the reason {stop_reason[:40]}")
 
 
-def of_error(error: Exception, model: str, base_url: str, *, begun: bool, wrote: bool = False) -> Answer:
+def of_error(
+    error: Exception, model: str, base_url: str, key_variable: str, *, begun: bool, wrote: bool = False
+) -> Answer:
     host = httpx2.URL(base_url).netloc.decode()
     response = getattr(error, "response", None)
     if isinstance(response, httpx2.Response) and response.status_code != 200:
-        return _of_status(response, _message(error), model, host)
+        return _of_status(response, _message(error), model, host, key_variable)
     cause = error.__cause__ or error
     if not begun and isinstance(cause, httpx2.ConnectError | httpx2.ConnectTimeout | httpx2.ProxyError):
         return Answer(outcome="unreachable", reason=f"can't reach {host} ({cause})")
@@ -61,7 +62,7 @@ def of_error(error: Exception, model: str, base_url: str, *, begun: bool, wrote:
     return Answer(outcome="lost", reason=f"the stream from {host} broke ({_message(error)})")
 
 
-def _of_status(response: httpx2.Response, message: str, model: str, host: str) -> Answer:
+def _of_status(response: httpx2.Response, message: str, model: str, host: str, key_variable: str) -> Answer:
     status = response.status_code
     said = f"({status}: {message})"
     if status == 402 or (status in (400, 403, 429) and _NO_CREDIT.search(response.text)):
@@ -74,7 +75,7 @@ def _of_status(response: httpx2.Response, message: str, model: str, host: str) -
             rate_limited=status == 429,
         )
     if status in (401, 403) or _BAD_KEY.search(message):
-        return Answer(outcome="halted", reason=f"{host} rejected the key {said}. Check {key_variable(model)}")
+        return Answer(outcome="halted", reason=f"{host} rejected the key {said}. Check {key_variable}")
     if status in (404, 405) or status < 400 or _NO_MODEL.search(message):
         return Answer(outcome="halted", reason=f"{host} has no model {model} {said}. Check the model and the base URL")
     if status == 413 or _TOO_LONG.search(response.text):

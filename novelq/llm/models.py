@@ -5,7 +5,7 @@ import time
 
 from novelq.llm import failures
 from novelq.llm.calls import Answer
-from novelq.llm.endpoints import Endpoints, key_variable, provider_of
+from novelq.llm.endpoints import Endpoints, provider_of
 from novelq.llm.prices import priced
 from novelq.llm.provider import Provider
 from novelq.llm.transcript import Transcript
@@ -26,10 +26,10 @@ class Models:
         model = transcript.brief.choice.model
         if lack := self.lack(model):
             return Answer(outcome="halted", reason=lack)
-        provider = self._provider(model)
+        provider, endpoint = self._provider(model), self._endpoints[provider_of(model)]
         transcript.heard_at = time.monotonic()
-        threading.Thread(target=_listen, args=(provider, transcript), daemon=True).start()
-        answer = _wait_for(transcript, self._endpoints[provider_of(model)].deadline)
+        threading.Thread(target=_listen, args=(provider, transcript, endpoint.key_variable), daemon=True).start()
+        answer = _wait_for(transcript, endpoint.deadline)
         if transcript.stop_reason and answer.outcome != "missed":  # whatever happened later, the answer is whole
             answer = failures.of_stop(transcript.stop_reason)
         usage = transcript.usage()
@@ -57,9 +57,8 @@ class Models:
 
     def lack(self, model: str) -> str | None:
         """Why this model can't be called, as far as is known without the network."""
-        if self._endpoints[provider_of(model)].key:
-            return None
-        return f"there is no key for {model}. Set {key_variable(model)}"
+        endpoint = self._endpoints[provider_of(model)]
+        return None if endpoint.key else f"there is no key for {model}. Set {endpoint.key_variable}"
 
     def objection(self, model: str, *, strict: bool = False) -> str | None:
         """Why the provider would turn this model down. Many servers can't be asked, and then there is none.
@@ -73,7 +72,8 @@ class Models:
             status, body = getattr(error, "status_code", None), getattr(error, "body", None)
             names_it = isinstance(body, dict) and model_id in str(body) and "/models/" not in str(body)
             # A slash in a name confuses the routes of most servers.
-            failure = failures.of_error(error, model, provider.base_url, begun=False)
+            variable = self._endpoints[provider_of(model)].key_variable
+            failure = failures.of_error(error, model, provider.base_url, variable, begun=False)
             unknown = status == 404 and names_it and "/" not in model_id
             if status == 401 or unknown or (strict and failure.outcome == "unreachable"):
                 return self._safe(failure.reason)
@@ -103,14 +103,16 @@ class Models:
         return reason if len(reason) <= _LONGEST_REASON else reason[:300] + " … " + reason[-90:]
 
 
-def _listen(provider: Provider, transcript: Transcript) -> None:
+def _listen(provider: Provider, transcript: Transcript, key_variable: str) -> None:
     try:
         if not transcript.ending:
             provider.stream(transcript)
         transcript.end(failures.of_stop(transcript.stop_reason))
     except Exception as error:  # noqa: BLE001 - the SDKs raise all kinds on a malformed stream
         model, wrote = transcript.brief.choice.model, transcript.has_output
-        transcript.end(failures.of_error(error, model, provider.base_url, begun=transcript.begun, wrote=wrote))
+        transcript.end(
+            failures.of_error(error, model, provider.base_url, key_variable, begun=transcript.begun, wrote=wrote)
+        )
 
 
 def _wait_for(transcript: Transcript, deadline: float) -> Answer:

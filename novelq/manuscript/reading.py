@@ -94,12 +94,13 @@ def _epub(archive: zipfile.ZipFile) -> Iterator[str]:
     package = xml(name := xml("META-INF/container.xml").findall(".//{*}rootfile")[0].get("full-path"))
     items = {item.get("id"): item for item in package.iterfind(".//{*}item")}
     yield from (f"Title: {title.text}" for title in package.findall(".//{*}title")[:1] if title.text)
+    authors = {creator.text for creator in package.iterfind(".//{*}creator")}
     for item in (items[reference.get("idref")] for reference in package.iterfind(".//{*}itemref")):
         if "html" in item.get("media-type", "") and "nav" not in item.get("properties", "").split():
             content = archive.read(
                 posixpath.normpath(posixpath.join(posixpath.dirname(name), unquote(item.get("href"))))
             )
-            yield from _page(content)
+            yield from (line for line in _page(content) if line not in authors or b"titlepage" not in content)
 
 
 def _page(content: bytes) -> Iterator[str]:

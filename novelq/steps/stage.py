@@ -11,7 +11,7 @@ from novelq.story.subjects import Noted, Subject, by_turns
 SUBJECTS = 30
 _NOTES = 30  # about each, besides what the cues bring
 _HISTORY = 80  # about a lead, in the backdrop
-_PRESENT = 9  # about a lead, whose history the backdrop has
+_PRESENT = 7  # about a lead, whose history the backdrop has
 _MATCHES = 12  # for each cue of the chapter's plans
 _ECHOES = 60  # for all the cues of its text
 _NOTE_TOKENS = 120
@@ -41,7 +41,8 @@ def records(
                 yield Note(f"{abridge(text, _NOTE_TOKENS)} [{noted.chapter}]", must, place, subject.name)
 
     def standing(subject: Subject, most: int) -> Iterator[_Entry]:
-        return ((subject, noted) for noted in islice(subject.standing(ranks), most))
+        unsaid = (noted for noted in subject.standing(ranks) if (noted.chapter, _worded(noted)) not in said)
+        return ((subject, noted) for noted in islice(unsaid, most))
 
     identities = [
         Note(_identity(one), one.key in needed or bool(one.died), (rank,), one.name)

@@ -156,7 +156,7 @@ class Subject:
             return chain(islice(states, _LATEST // 2), sorted(record, key=_worth, reverse=True))
         current = by_turns([islice(states, _LATEST), ties, self.knowledge[:-4:-1]])
         rest = by_turns([states, reversed(self.events), reversed(self.knowledge)])
-        return chain(by_turns([current, self.traits.values()]), rest)
+        return chain(by_turns([current, reversed(self.traits.values())]), rest)
 
 
 def rarest(having: Mapping[str, Sequence[T]], most: int) -> dict[str, Sequence[T]]:

@@ -27,7 +27,8 @@ class Vocabulary:
         self.counts.update(counts)
         self.entries += 1
         rarest = nsmallest(_WORDS, [*counts.values(), *unheard_of(text)])
-        rarity = sum(log(min(_RARE, self.entries / count)) for count in rarest) / _WORDS / log(_RARE)
+        most = min(_RARE, self.entries + 1)  # so that what the first chapters establish is not counted as common
+        rarity = sum(log(min(most, (self.entries + 1) / count)) for count in rarest) / _WORDS / log(most)
         if self.entries == _LATELY:
             self.counts = {word: count // 2 for word, count in self.counts.items() if count > 1}
             self.entries //= 2

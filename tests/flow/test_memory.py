@@ -1,4 +1,5 @@
 import json
+from itertools import islice
 
 import pytest
 from inline import drive
@@ -9,10 +10,14 @@ from novelq.flow import bible
 from novelq.flow.context import context_of
 from novelq.llm.calls import Answer
 from novelq.settings import from_flags
+from novelq.steps import stage
 from novelq.steps.packing import Note, pack
 from novelq.store.folds import SNAPSHOT
 from novelq.store.search import INDEX
+from novelq.story.facts import Facts
 from novelq.story.language import Language
+from novelq.story.ledgers import Ledgers
+from novelq.story.plans import Lead
 from tests.harness.desk import changed, entries, facts, opening_with, reply, state, thread
 
 
@@ -172,15 +177,53 @@ def test_a_line_edit_comes_between_the_draft_and_its_facts(desk):
     assert tic not in book.asked("facts")[0].user
 
 
-def test_plans_of_one_arc_share_the_start_of_their_briefs_word_for_word(desk):
+def test_the_same_step_of_an_arcs_chapters_shares_the_start_of_its_brief_word_for_word(desk):
     book = desk(chapters=22, words=60).run()
-    earlier, later = (book.asked(f"chapter:{n}/plan")[0] for n in (19, 22))
-    assert (earlier.shared, "Chapters 1 to 11" in earlier.user[: earlier.pauses[0]]) == (later.shared, True)
-    assert later.user.startswith(earlier.user[: earlier.pauses[-1]])
+    for step in ("plan", "draft", "check"):
+        earlier, later = (book.asked(f"chapter:{n}/{step}")[0] for n in (19, 22))
+        assert (earlier.shared, "Chapters 1 to 11" in earlier.user[: earlier.pauses[0]]) == (later.shared, True)
+        assert later.user.startswith(earlier.user[: earlier.pauses[-1]])
+
+
+def test_a_trait_that_a_lead_gains_after_the_backdrop_was_made_is_in_the_next_drafts():
+    lead = Lead(name="Ysolde", role="A pilot", want="Home", flaw="Pride", speech="Curt", sample="No.")
+    told = (facts(traits=[state("Ysolde", f"mark {n}", f"scar {n}")])(None) for n in range(1, 41))
+    ysolde = Ledgers.of([lead]).after(enumerate(map(Facts.model_validate_json, told), 1)).find("Ysolde")
+    backdrop = {said for _, said in stage.histories([ysolde]) if said[0] <= 30}
+    notes = [note.text for note in stage.records([ysolde], {ysolde.key}, [], [], backdrop)]
+    assert sorted(notes[1:]) == [f"mark {n}: scar {n} [{n}]" for n in range(31, 41)]
+
+
+def test_a_newcomer_does_not_bring_on_those_who_share_a_name(desk):
+    outline = entries(lambda number: {"cast": {3: ["Quillon Vey"], 4: ["Quillon"]}.get(number, ["Nobody"])})
+    book = desk(chapters=4, window=1).run({"outline": outline, "facts": facts(present=["Quillon Ash", "Quillon Birk"])})
+    assert ["Quillon Ash" in book.asked(f"chapter:{n}/draft")[0].user for n in (3, 4)] == [False, True]
+
+
+@pytest.mark.parametrize(
+    ("routine", "particular"),
+    [("in the yard by the gate", "engraved with a carmine otter"), ("在院子里", "五千一百七十两")],
+)
+def test_a_particular_entry_comes_before_later_routine_ones(routine, particular):
+    values = [routine] * 12 + [particular] + [routine] * 12
+    told = (facts(states=[state("Ysolde", f"matter {n}", value)])(None) for n, value in enumerate(values))
+    ledgers = Ledgers.of([]).after(enumerate(map(Facts.model_validate_json, told), 1))
+    assert particular in [noted.value for noted in islice(ledgers.find("Ysolde").standing([]), 4)]
+
+
+def test_a_long_book_is_resumed_without_reading_its_early_facts_again(desk, monkeypatch):
+    monkeypatch.setattr("novelq.store.folds._MILESTONE", 8)
+    monkeypatch.setattr("novelq.store.folds._SAVED_EVERY", 8)
+    book = desk(chapters=36, words=60, window=1).run(hold=["chapter:35/plan"])
+    entered = []
+    enter = Ledgers._enter
+    monkeypatch.setattr(Ledgers, "_enter", lambda self, n, told: (entered.append(n), enter(self, n, told)))
+    book.reopen()
+    assert (len(book.asked("chapter:35/plan")), min(entered)) == (2, 17)
 
 
 def test_the_saved_ledgers_give_what_the_facts_give_and_are_not_believed_once_they_are_wrong(desk, monkeypatch):
-    monkeypatch.setattr("novelq.store.folds._MILESTONE", 4)
+    monkeypatch.setattr("novelq.store.folds._MILESTONE", 2)
     monkeypatch.setattr("novelq.store.folds._SAVED_EVERY", 4)
     book = desk(chapters=10, words=60).run()
     path = book.book.path / SNAPSHOT

@@ -12,7 +12,7 @@ from novelq.llm import endpoints
 from novelq.llm.calls import Brief
 from novelq.llm.models import Models
 from novelq.llm.transcript import Transcript
-from novelq.settings import Choice
+from novelq.settings import Choice, Settings
 from novelq.simulator.options import Fault, Options
 from novelq.simulator.server import Simulator
 from novelq.steps.catalogue import STEPS
@@ -140,6 +140,15 @@ def test_a_wrong_key_halts_and_an_oversized_brief_is_refused(model):
 def test_a_server_that_is_not_there_is_unreachable(model):
     models = Models(endpoints.of_simulator(f"http://127.0.0.1:{free_port()}"))
     assert ask(models, brief(model)).outcome == "unreachable"
+
+
+def test_a_missing_or_rejected_key_names_the_variable_that_is_read(monkeypatch):
+    settings = Settings(openai_key_variable="DEEPSEEK_API_KEY")
+    monkeypatch.delenv("DEEPSEEK_API_KEY", raising=False)
+    assert "Set DEEPSEEK_API_KEY" in Models(endpoints.from_settings(settings)).lack("openai:m")
+    with Simulator(Options(key="right")) as simulator:
+        models = Models(endpoints.from_settings(settings.model_copy(update={"openai_base_url": simulator.url + "/v1"})))
+        assert "Check DEEPSEEK_API_KEY" in ask(models, brief("openai:m")).reason
 
 
 def test_a_runaway_or_withdrawn_call_is_cut_short():
