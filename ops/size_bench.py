@@ -22,13 +22,10 @@ _PAGES = ("", "/events", "/direct", "/chapters/10", "/chapters/10/history")
 _STORY = ("cast", "threads", "timeline", "outline", "trends")
 
 
-def size(kept: Path | None) -> None:
+def size() -> None:
     with simulated(0) as rig:
-        rig.library = (kept or rig.library).absolute()
-        rig.env["NOVELQ_LIBRARY"] = str(rig.library)
         for chapters in SIZES:
-            if not (rig.library / f"of{chapters}").exists():
-                _grow(rig, chapters)
+            _grow(rig, chapters)
         _commands(rig)
         _pages(rig)
     _streams()
@@ -70,39 +67,43 @@ def _grow(rig: Rig, chapters: int) -> None:
 
 
 def _commands(rig: Rig) -> None:
-    def run(*arguments: object) -> None:
-        if rig.start(*arguments).wait():
-            raise SystemExit(rig.output()[-2000:])
-
+    run = partial(_run, rig)
     print(f"{'--help':40}{_timed(partial(run, '--help'), 5):8.2f}")
     resumed = (statistics.median(_resume(rig, f"of{n}") for _ in range(3)) for n in SIZES)
     print(f"{'write, to its first call':40}", *(f"{seconds:7.2f}" for seconds in resumed), flush=True)
     for command in (
         *("status NAME", "cost NAME", "budget NAME", "verify NAME", "report NAME", "rules NAME"),
         *(f"show NAME {what}" for what in ("characters", "threads", "timeline", "outline")),
-        *("context NAME --chapter LAST", "history NAME --chapter 10", "diff NAME --chapter 10", "sync NAME"),
+        *("context NAME --chapter LAST", "history NAME --chapter 10", "diff NAME --chapter 10"),
         *("lock NAME --chapter 1", "unlock NAME --chapter 1", "pause NAME"),
         *(f"export NAME -o out.{form}" for form in ("md", "epub", "docx")),
         *("rewind NAME --to 15", "rewind NAME --undo", "steer NAME Rain.", "rewrite NAME --chapter 10 --note Rain."),
-        "restore NAME --chapter 10 --version 1",
+        *("restore NAME --chapter 10 --version 1", "sync NAME"),
     ):
+        for chapters in SIZES if command == "sync NAME" else ():
+            with (rig.library / f"of{chapters}/chapters/0012.md").open("a") as chapter:
+                chapter.write("\nShe went home.\n")
         each = (command.replace("NAME", f"of{n}").replace("LAST", str(n)).split() for n in SIZES)
         times = (_timed(partial(run, *words), 5 if words[0] == "status" else 1) for words in each)
         print(f"{command:40}", *(f"{seconds:7.2f}" for seconds in times), flush=True)
 
 
+def _run(rig: Rig, *arguments: object) -> None:
+    if rig.start(*arguments).wait():
+        raise SystemExit(rig.output()[-2000:])
+
+
 def _resume(rig: Rig, name: str) -> float:
     calls, began = len(rig.calls()), time.time()
-    rig.start("write", name, "--next", 1).wait()
+    _run(rig, "write", name, "--next", 1)
     return float(rig.calls()[calls]["time"] - began)
 
 
 def _pages(rig: Rig) -> None:
     """Each is the first request for that page, once the server has read its library."""
     for number in range(_LIBRARY - len(SIZES)):
-        if not (copy := rig.library / f"copy{number}").exists():
-            shutil.copytree(rig.library / f"of{SIZES[number % 2]}", copy)
-    print(f"{'list, of the whole library':40}{_timed(lambda: rig.start('list').wait(), 1):8.2f}", flush=True)
+        shutil.copytree(rig.library / f"of{SIZES[number % 2]}", rig.library / f"copy{number}")
+    print(f"{'list, of the whole library':40}{_timed(partial(_run, rig, 'list'), 1):8.2f}", flush=True)
     began, (address, _, token) = time.monotonic(), rig.start_web().partition("/?")
     used = -1.0
     while used < (used := _cpu_seconds(rig.workers["web"].pid)) - 0.05:

@@ -10,7 +10,7 @@ from novelq.steps.commit import Commit
 from novelq.steps.step import ModelStep
 from novelq.store import in_flight, saga
 from novelq.store.book import Book
-from novelq.store.chapters import edited_lately
+from novelq.store.chapters import edited_chapters
 from novelq.store.records import Event, Run
 from novelq.story.budget import Budget
 
@@ -22,7 +22,7 @@ def commit(book: Book, now: float) -> None:
         return
     step = next((step for step in survey(book, now).ready if not isinstance(step, ModelStep)), None)
     if isinstance(step, Commit):
-        if not step.version.is_authors and (edited := edited_lately(book)):
+        if not step.version.is_authors and (edited := edited_chapters(book)):
             notice(book, "edited", f"chapters/{edited[0]:04}.md has been edited, and nothing is built on its old text")
             return
         saga.start(book, step.payload())

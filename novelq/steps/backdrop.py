@@ -20,22 +20,24 @@ from novelq.story.subjects import by_turns
 _SUMMARY = 400  # tokens, each
 _OLD_SUMMARY = 150
 _OUTLINED = 700  # an outline is all there is of such a chapter
-_SINCE = 0.13  # of a draft's budget
-_OVERLAP = 2  # chapters that are told singly although a summary covers them
+_SINCE = 0.09  # of a draft's budget
 
 
 class Extent(NamedTuple):
-    """The room for what changes with each arc, against a draft's budget."""
+    """How a step's memory is divided, against a draft's budget. The first two are the backdrop's."""
 
     summaries: float
     leads: float
+    sought: float  # records and passages, of which there are always more
+    rest: float  # secrets, threads and the like, which take only what they need
+    chapters: int  # the most that are told singly besides the backdrop's
 
 
 @dataclass(frozen=True)
 class Backdrop:
     memory: Memory = field(default_factory=Memory)
     said: frozenset[stage.Said] = frozenset()  # the entries of records that it has
-    last: int | None = None  # the last chapter that it tells
+    told: range = range(0)  # the chapters that it tells singly
 
 
 def backdrop_of(contents: Contents, chapter: int, extent: Extent, of_draft: int) -> Backdrop:
@@ -43,7 +45,7 @@ def backdrop_of(contents: Contents, chapter: int, extent: Extent, of_draft: int)
     mark = max((line.seq for _, line in summed if line.step == "arc_summary"), default=0)
     summed = [(span, line) for span, line in summed if line.seq <= mark]  # a volume's waits for the next arc's
     through = max((span.last for span, _ in summed), default=0)
-    shares = {name: int(share * of_draft) for name, share in extent._asdict().items()}
+    shares = {"summaries": int(extent.summaries * of_draft), "leads": int(extent.leads * of_draft)}
 
     def lasting() -> tuple[Memory, frozenset[stage.Said]]:
         ledgers = contents.ledgers(through + 1)
@@ -51,14 +53,15 @@ def backdrop_of(contents: Contents, chapter: int, extent: Extent, of_draft: int)
         sections = {"summaries": summaries(contents, summed), "leads": (note for note, _ in histories)}
         memory = pack(sections, shares, sum(shares.values()))
         given = "\n".join(memory["leads"])
-        return Memory(memory.kept), frozenset(said for note, said in histories if note.text in given)
+        had = frozenset(said for note, said in histories if note.text in given)
+        return Memory(memory.kept, {"summaries": list(memory.rest.get("summaries", ()))}), had
 
     sign = " ".join([contents.history.pasts[through], str(shares), *(line.key for _, line in summed)])
     memory, said = contents.remembered(f"backdrop {sign}", lasting)
-    first = max(1, through + 1 - _OVERLAP)
+    first = through + 1
     lines = (in_brief(contents, n) for n in range(first, min(contents.committed, chapter - 1) + 1))
     since = within(lines, int(_SINCE * of_draft))
-    return Backdrop(memory | Memory({"settled": since}), said, first + len(since) - 1)
+    return Backdrop(memory | Memory({"settled": since}), said, range(first, first + len(since)))
 
 
 def summaries(contents: Contents, summed: Sequence[tuple[Span, Checkpoint]]) -> Iterator[Note]:

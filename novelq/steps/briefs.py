@@ -16,7 +16,7 @@ from novelq.story.shape import chapter_of
 _SHORT_PREMISE = 700  # tokens. A longer one reaches the chapters through the foundation and the outlines.
 _PAUSE = "\x1e"  # which no text has, since control characters are taken out of all of it
 _DIRECTIONS = 20
-_LEAST_MEMORY = 0.08  # of a draft's budget, however much of it the rest of a brief takes
+_LEAST_MEMORY = 0.07  # of a draft's budget, however much of it the rest of a brief takes
 _SURE = 0.85  # of a model's context, since the estimate knows no tokeniser
 
 

@@ -20,8 +20,7 @@ _UNPLANNED = Plan.model_construct(scenes=[], must=[], must_not=[], skip=[])  # a
 
 
 class ChapterStep(ModelStep):
-    backdrop: ClassVar[Extent | None] = None  # the memory that it shares with other chapters
-    own: ClassVar[float] = 1  # the memory for this chapter alone, beside that, against a draft's budget
+    extent: ClassVar[Extent | None] = None  # if it shares a backdrop with other chapters
 
     @property
     def plan(self) -> Plan:
@@ -44,12 +43,13 @@ class ChapterStep(ModelStep):
 
     def remember(self, room: int, of_draft: int) -> Memory:
         """What this chapter needs comes first. A backdrop that doesn't fit beside it is halved, or left out."""
-        recall, own = Recall(self.contents, self.chapter, self.focus(), self.entry), int(self.own * of_draft)
-        if self.backdrop and own < room:
-            for scale in (of_draft, of_draft // 2):
-                backdrop = backdrop_of(self.contents, self.chapter, self.backdrop, scale)
-                if backdrop.memory.size + own <= room:
-                    return recall.over(backdrop, dict(self.shares), own)
+        recall = Recall(self.contents, self.chapter, self.focus(), self.entry)
+        if extent := self.extent:
+            sought, rest = int(extent.sought * of_draft), int(extent.rest * of_draft)
+            for scale in (of_draft, of_draft // 2) if sought + rest < room else ():
+                backdrop = backdrop_of(self.contents, self.chapter, extent, scale)
+                if (left := room - backdrop.memory.size - sought) >= rest // 2:
+                    return recall.over(backdrop, dict(self.shares), sought, min(rest, left), extent.chapters)
         return recall.packed(dict(self.shares), room)
 
     def surroundings(self) -> Mapping[str, object]:

@@ -22,8 +22,7 @@ class CheckChapter(TextStep):
         *(("timeline", 4), ("tics", 3)),
     )
     weight = 0.82
-    backdrop = Extent(summaries=0.025, leads=0.115)
-    own = 0.215
+    extent = Extent(summaries=0.025, leads=0.12, sought=0.185, rest=0.1, chapters=3)
 
     def inputs(self) -> Sequence[str]:
         return [

@@ -23,8 +23,7 @@ class Draft(ChapterStep):
         *(("stage", 30), ("passages", 19), ("chapters", 17), ("summaries", 9), ("secrets", 8), ("threads", 6)),
         *(("tics", 5), ("edits", 6), ("notes", 4), ("timeline", 3)),
     )
-    backdrop = Extent(summaries=0.07, leads=0.115)
-    own = 0.275
+    extent = Extent(summaries=0.1, leads=0.12, sought=0.22, rest=0.14, chapters=5)
 
     def inputs(self) -> Sequence[str]:
         words = self.words

@@ -24,6 +24,7 @@ _ARC_OVERLAP = 3  # chapters that are recalled singly although a summary covers 
 _RECENT = 24  # chapters
 _MOMENTS = 6
 _TICS = 6
+_SOUGHT = ("stage", "passages")
 
 
 class Recall:
@@ -44,34 +45,44 @@ class Recall:
         self.closely = closely  # or else only whom the texts name matters, and not what they say
         self.entry = entry  # None for a step that looks further ahead than a chapter
         self.ledgers = contents.ledgers(chapter)
-        self._backdrop = Backdrop()
+        self._told, self._chapters = range(0), _RECENT
         self._said: set[stage.Said] = set()  # the entries of records that it has so far
 
     def packed(self, shares: Mapping[str, int], room: int) -> Memory:
         return pack({section: getattr(self, section)() for section in shares}, shares, room)
 
-    def over(self, backdrop: Backdrop, shares: Mapping[str, int], room: int) -> Memory:
-        """The backdrop, and in this much more room, whatever it doesn't have."""
-        self._backdrop = backdrop
-        rest = {
-            name: share // 2 if name == "chapters" else share for name, share in shares.items() if name != "summaries"
-        }
+    def over(self, backdrop: Backdrop, shares: Mapping[str, int], sought: int, rest: int, chapters: int) -> Memory:
+        """The backdrop, and whatever it doesn't have. Records and passages can't crowd out a secret or a thread."""
+        self._told, self._chapters = backdrop.told, chapters
         self._said |= backdrop.said
-        return self.packed(rest, room) | backdrop.memory
+        others = {name: share for name, share in shares.items() if name not in (*_SOUGHT, "summaries")}
+        found = self.packed({name: shares[name] for name in _SOUGHT if name in shares}, sought)
+        return found | self.packed(others, rest) | backdrop.memory
 
     @cached_property
     def _scratchpad(self) -> Scratchpad:
         return Scratchpad.before(self.contents, self.chapter)
 
     @cached_property
-    def _cast(self) -> list[Subject]:
-        cast = self.entry.cast if self.entry else self.ledgers.leads
-        return self.ledgers.mentioned("; ".join(cast), but=self._namesakes)
+    def _newcomers(self) -> dict[str, set[Keys]]:
+        """Those of the cast who have no record, each with their namesakes."""
+        names = self.entry.cast if self.entry else ()
+        return {name: namesakes for name in names if (namesakes := self.ledgers.names.namesakes(name))}
+
+    @cached_property
+    def _known_cast(self) -> str:
+        return "; ".join(
+            name for name in (self.entry.cast if self.entry else self.ledgers.leads) if name not in self._newcomers
+        )
 
     @cached_property
     def _namesakes(self) -> set[Keys]:
-        """Of the newcomers in the cast."""
-        return {keys for name in (self.entry.cast if self.entry else ()) for keys in self.ledgers.names.namesakes(name)}
+        """Whom a part of a newcomer's name would bring to mind, unless the cast has them too."""
+        return set().union(*self._newcomers.values()) - set(self.ledgers.names.mentions(self._known_cast))
+
+    @cached_property
+    def _cast(self) -> list[Subject]:
+        return self.ledgers.mentioned(self._known_cast, "; ".join(self._newcomers), but=self._namesakes)
 
     @cached_property
     def _on_stage(self) -> list[Subject]:
@@ -91,9 +102,8 @@ class Recall:
 
     def chapters(self) -> Iterator[Note]:
         summarised = max((span.last for span, _ in self._scratchpad.summaries), default=0) - _ARC_OVERLAP
-        told = summarised if self._backdrop.last is None else self._backdrop.last
-        for chapter in range(self.chapter - 1, max(0, told, self.chapter - _RECENT), -1):
-            if line := in_brief(self.contents, chapter):
+        for chapter in range(self.chapter - 1, max(0, summarised, self.chapter - 1 - self._chapters), -1):
+            if chapter not in self._told and (line := in_brief(self.contents, chapter)):
                 yield Note(line, must=chapter == self.chapter - 1, place=(chapter,))
 
     def timeline(self) -> Iterator[Note]:

@@ -48,7 +48,7 @@ class Passages:
         for at in islice(dict.fromkeys(by_turns(places)), _NOTES):
             if text := self._texts.get(at) or self._search.texts([at]).get(at):
                 note = Note(abridge(text, _TOKENS), place=at, about=f"[{at.chapter}]")
-                if at.passage and _tells_again(text, [entry for chapter, entry in said if chapter == at.chapter]):
+                if at.passage and _tells_again(text, [entry for chapter, entry, _ in said if chapter == at.chapter]):
                     again.append(note)
                 else:
                     yield note

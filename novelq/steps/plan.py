@@ -23,8 +23,7 @@ class PlanChapter(ChapterStep):
         ("notes", 1),
     )
     weight = 0.55
-    backdrop = Extent(summaries=0.045, leads=0.04)
-    own = 0.065
+    extent = Extent(summaries=0.045, leads=0.04, sought=0.03, rest=0.09, chapters=3)
 
     def inputs(self) -> Sequence[str]:
         return [self.entry.model_dump_json()]

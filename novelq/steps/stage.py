@@ -18,7 +18,7 @@ _NOTE_TOKENS = 120
 _VITAL = 3  # notes about each of the chapter's cast that are never left out
 _ALIASES = 5
 
-Said = tuple[int, str]  # an entry, by its chapter and its words
+Said = tuple[int, str, str]  # an entry: its chapter, its words, and whose it is unless they say so
 _Entry = tuple[Subject, Noted]
 
 
@@ -34,14 +34,14 @@ def records(
 
     def notes(entries: Iterable[_Entry], must: bool = False) -> Iterator[Note]:
         for subject, noted in entries:
-            text = _worded(noted)
-            if subject.key in ranks and (noted.chapter, text) not in said:
-                said.add((noted.chapter, text))
+            _, text, _ = entry = _as_said(subject, noted)
+            if subject.key in ranks and entry not in said:
+                said.add(entry)
                 place = (ranks[subject.key], noted.chapter)
                 yield Note(f"{abridge(text, _NOTE_TOKENS)} [{noted.chapter}]", must, place, subject.name)
 
     def standing(subject: Subject, most: int) -> Iterator[_Entry]:
-        unsaid = (noted for noted in subject.standing(ranks) if (noted.chapter, _worded(noted)) not in said)
+        unsaid = (noted for noted in subject.standing(ranks) if _as_said(subject, noted) not in said)
         return ((subject, noted) for noted in islice(unsaid, most))
 
     identities = [
@@ -88,9 +88,14 @@ def histories(leads: Sequence[Subject]) -> Iterator[tuple[Note, Said]]:
     def history(rank: int, lead: Subject) -> Iterator[tuple[Note, Said]]:
         for noted in islice(lead.lasting(), _HISTORY):
             text = f"{abridge(_worded(noted), _NOTE_TOKENS)} [{noted.chapter}]"
-            yield Note(text, place=(rank, noted.chapter), about=lead.name), (noted.chapter, _worded(noted))
+            yield Note(text, place=(rank, noted.chapter), about=lead.name), _as_said(lead, noted)
 
     return iter(by_turns(history(rank, lead) for rank, lead in enumerate(leads)))
+
+
+def _as_said(subject: Subject, noted: Noted) -> Said:
+    text = _worded(noted)
+    return noted.chapter, text, "" if subject.name in text or not noted.aspect else subject.key
 
 
 def _worded(noted: Noted) -> str:

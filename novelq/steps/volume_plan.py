@@ -35,7 +35,7 @@ class PlanningStep(ModelStep):
         *(("chapters", 26), ("threads", 20), ("summaries", 16), ("stage", 14), ("secrets", 10), ("departures", 5)),
         *(("cast", 4), ("notes", 3), ("timeline", 2)),
     )
-    weight = 0.9
+    weight = 0.85
 
     def budget(self, of_draft: int) -> int:
         return super().budget(of_draft) + sum(

@@ -1,6 +1,5 @@
 """One book's directory, and the transactions that change it."""
 
-import math
 import re
 import threading
 from collections.abc import Iterator
@@ -26,8 +25,11 @@ CHECKPOINTS = "meta/checkpoints.jsonl"
 JOURNAL = "meta/attempts.jsonl"
 PENDING = "meta/pending_commit.json"
 
-# As `note` writes it. A line that has run into the next, or is in any other form, is parsed.
-_SENT = re.compile(rb'\{"kind":"sent",[^{}]*?"attempt":"(\w+)",[^{}]*\{[^{}]*\}[^{}]*\}\n')
+# To the byte as `note` writes it. A line in any other form is parsed, so that damage can't pass for one.
+_SENT = re.compile(
+    rb'\{"kind":"sent","at":"[\w:.-]+","scope":"[\w:]+","step":"\w+","key":"\w+",(?:"basis":"\w+",)?"attempt":"(\w+)",'
+    rb'"model":"[\w:./-]+","reserved":\{"calls":1(?:,"\w+":\d+(?:\.\d+)?)*\}(?:,"asked":\d+)?(?:,"after":\d+)?\}\n'
+)
 
 
 class NoSuchBook(BadInput):
@@ -200,7 +202,6 @@ class Book:
         self.contents = Contents(spec, History(), Artifacts(self.path))
         self.attempts = Attempts()
         self.unedited: dict[int, object] = {}  # by chapter: how its file stood when it was last found so
-        self.found_unedited_at = -math.inf  # when all of them were
         self._settled = False
         self._checkpoints = Log(self.path / CHECKPOINTS, Checkpoint)
         self._journal = Log(self.path / JOURNAL, Event)

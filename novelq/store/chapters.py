@@ -1,10 +1,8 @@
 """Telling an author's edit of a chapter's file from damage to it."""
 
 import os
-import time
 from contextlib import suppress
 from datetime import datetime
-from math import inf
 from typing import Literal
 
 from novelq.errors import BadInput, Damaged
@@ -16,7 +14,7 @@ from novelq.story.values import digest, printable, tidy
 from novelq.textfiles import read_text
 
 SOUND = ("as committed", "edited")
-_NEAR = 100  # chapters
+
 
 State = Literal["as committed", "edited", "missing", "empty", "garbled", "cut short"]
 
@@ -53,13 +51,13 @@ def last_known(book: Book, chapter: int) -> Checkpoint:
     return taken_in if taken_in and taken_in.step == "own" else history.commits[chapter - 1]
 
 
-def edited_chapters(book: Book, *, at_a_glance: bool = False, first: int = 1) -> list[int]:
+def edited_chapters(book: Book, *, at_a_glance: bool = False) -> list[int]:
     """A file is read again only when the system says that it has been touched.
 
     A glance passes over those untouched since their commit, and so misses an edit made while that was cut short.
     """
     edited, folder = [], f"{book.path}/chapters"
-    for chapter, commit in enumerate(book.contents.history.commits[first - 1 :], first):
+    for chapter, commit in enumerate(book.contents.history.commits, 1):
         try:
             status = os.stat(f"{folder}/{chapter:04}.md")  # noqa: PTH116 - a Path for each would take longer than this
         except OSError:
@@ -73,16 +71,6 @@ def edited_chapters(book: Book, *, at_a_glance: bool = False, first: int = 1) ->
             edited.append(chapter)
         else:
             book.unedited[chapter] = sign
-    return edited
-
-
-def edited_lately(book: Book) -> list[int]:
-    """For each commit. Where those come in a burst, a long book's early chapters are looked at only once a second."""
-    now = time.monotonic()
-    first = max(1, book.contents.committed - _NEAR) if now - book.found_unedited_at < 1 else 1
-    edited = edited_chapters(book, first=first)
-    if first == 1:
-        book.found_unedited_at = -inf if edited else now
     return edited
 
 

@@ -16,7 +16,8 @@ from novelq.story.ledgers import Ledgers
 from novelq.story.plans import Lead
 from novelq.story.values import digest
 
-SNAPSHOT = "meta/ledgers-1.json"  # numbered, since it holds what one version of novelq folds
+SNAPSHOT = "meta/ledgers-1.json"
+_EDITION = 2  # of the fold. A snapshot that another made is not believed.
 _KEPT = 24
 _MILESTONE, _MILESTONES = 24, 3  # chapters, and how many are kept, so that a rewrite needn't start from chapter 1
 _SAVED_EVERY = 48  # chapters
@@ -54,7 +55,7 @@ class Folds:
         The oldest is what is saved, since a backdrop looks back an arc or more and a fold can't be undone.
         """
         pasts, latest = self._history.pasts, settled - settled % _MILESTONE
-        if pasts[latest] in self._milestones or settled < len(self._history.commits) - _MILESTONE:
+        if pasts[latest] in self._milestones or latest + _MILESTONE <= len(self._history.commits):
             return
         chapters = range(max(0, latest - _MILESTONE * (_MILESTONES - 1)), latest + 1, _MILESTONE)
         for chapter in chapters:
@@ -83,7 +84,7 @@ class Folds:
 
     def _seal(self, chapter: int, content: bytes) -> bytes:
         """It holds only if the snapshot is whole, and is of this book's facts and leads as they now stand."""
-        return digest(f"{self._history.pasts[chapter]} {self._leads} {digest(content)}").encode()
+        return digest(f"{_EDITION} {self._history.pasts[chapter]} {self._leads} {digest(content)}").encode()
 
     def _save(self, chapter: int, ledgers: Ledgers) -> None:
         """A reader may do this, without the book's lock."""

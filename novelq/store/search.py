@@ -73,11 +73,12 @@ class Search:
         """The passages that share the most rare words with this text, the best first."""
 
         def look(database: sqlite3.Connection) -> list[Place]:
-            having = rarest({term: self._having(database, f'"{term}"') for term in {*terms(about)}}, _MATCHES)
+            words = set(terms(about)) - _UNSOUGHT
+            having = rarest({term: self._having(database, f'"{term}"') for term in words}, _MATCHES)
 
             def best(*, prose: bool, most: int) -> Iterator[Place]:
-                kind = {term: [row for row in rows if bool(row % _PLACES) == prose] for term, rows in having.items()}
-                return islice(self._places((row for row, _ in best_matches(kind, most + 4)), range(1, before)), most)
+                kind = {term: self._earlier(rows, before, prose=prose) for term, rows in having.items()}
+                return self._places((row for row, _ in best_matches(kind, most)), range(1, before))
 
             return list(by_turns([best(prose=True, most=most - _SUMMARIES), best(prose=False, most=_SUMMARIES)]))
 
@@ -100,8 +101,9 @@ class Search:
         """The passages that have one of the names and the most of the words. With no name, pairs of them count too."""
 
         def look(database: sqlite3.Connection) -> list[tuple[Place, float]]:
-            best = best_matches({query: self._having(database, query, prose=True) for query in queries}, most + 4)
-            return [(place, score) for row, score in best for place in self._places([row], range(1, before))][:most]
+            having = {query: self._earlier(self._having(database, query), before, prose=True) for query in queries}
+            best = best_matches(having, most)
+            return [(place, score) for row, score in best for place in self._places([row], range(1, before))]
 
         either = _any_of(names)
         pairs = [(f"({either})", word) for word in words] if either else [(f'"{a}"', b) for a, b in pairwise(words)]
@@ -192,7 +194,7 @@ class Search:
         self._seq += len(news)
         return database
 
-    def _having(self, database: sqlite3.Connection, query: str, *, prose: bool = False) -> Sequence[int]:
+    def _having(self, database: sqlite3.Connection, query: str) -> Sequence[int]:
         """The rows that match, until they are common. Rows are only added, so only the new ones are looked through."""
         rows, seen = self._matches.pop(query, (array("q"), 0))
         if seen < self._newest and len(rows) < COMMON:
@@ -201,7 +203,14 @@ class Search:
         self._matches[query] = (rows, self._newest)
         if len(self._matches) > _REMEMBERED:
             self._matches.popitem(last=False)
-        return [row for row in rows if row % _PLACES] if prose and len(rows) < COMMON else rows
+        return rows
+
+    def _earlier(self, rows: Sequence[int], before: int, *, prose: bool) -> list[int]:
+        """Those of the prose, or else of the summaries, before a chapter. None, if their word is common."""
+        if len(rows) >= COMMON:
+            return []
+        chapter = self._chapters.get
+        return [row for row in rows if bool(row % _PLACES) == prose and chapter(row // _PLACES, before) < before]
 
     def _places(self, rows: Iterable[int], chapters: range) -> Iterator[Place]:
         """Without those of versions that have been replaced."""

@@ -2,9 +2,11 @@
 
 import re
 import unicodedata
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import chain
 
 from novelq.story.language import HAN
 from novelq.story.measures import is_han, terms
@@ -68,7 +70,10 @@ class Names:
         parts = _parts_of(name)
         if key_of(name) in self.whole or not (len(parts) > 1 or _HAN_NAME.fullmatch(name)):
             return set()
-        return {keys for part in parts if len(keys := self.parts.get(key_of(part), ())) > 1}
+        sharing = [self.parts.get(key_of(part), ()) for part in parts]
+        if any(count > 1 for count in Counter(chain.from_iterable(sharing)).values()):
+            return set()  # someone has two parts of it, so it is another spelling of theirs
+        return {keys for keys in sharing if len(keys) > 1}
 
     def resolve(self, name: str) -> str:
         """A part of a name means a person only if nobody shares it."""

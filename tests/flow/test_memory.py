@@ -194,10 +194,34 @@ def test_a_trait_that_a_lead_gains_after_the_backdrop_was_made_is_in_the_next_dr
     assert sorted(notes[1:]) == [f"mark {n}: scar {n} [{n}]" for n in range(31, 41)]
 
 
+def test_a_large_cast_crowds_out_neither_each_others_states_nor_the_threads_nor_the_last_chapters(desk):
+    cast = [f"{given} Vey" for given in "Ada Bram Cato Dova Esme Finn Gert Hal Ines Jory".split()]
+    told = facts(
+        states=[state(name, aspect, "as it was in the salt gaol") for name in cast for aspect in ("place", "health")],
+        threads=[thread("The pawned ring", "opened")],
+    )
+    book = desk(chapters=8).run({"outline": entries(lambda number: {"cast": cast}), "facts": told})
+    for step in ("plan", "draft", "check"):
+        brief = book.asked(f"chapter:8/{step}")[0].user
+        assert brief.count("place: as it was") == len(cast)
+        assert [
+            words for words in ("pawned ring", "- Chapter 5", "- Chapter 6", "- Chapter 7") if words not in brief
+        ] == []
+
+
+def test_an_early_chapter_finds_its_passages_however_many_later_ones_are_like_them(desk):
+    book = desk(chapters=20, words=60).run({"draft": lambda brief: f"An astrolabe, {brief.key}.\n\n{reply(brief)}"})
+    assert {place.chapter for place in book.contents.search.ranked("astrolabe", 4, 6)} == {1, 2, 3}
+
+
 def test_a_newcomer_does_not_bring_on_those_who_share_a_name(desk):
-    outline = entries(lambda number: {"cast": {3: ["Quillon Vey"], 4: ["Quillon"]}.get(number, ["Nobody"])})
-    book = desk(chapters=4, window=1).run({"outline": outline, "facts": facts(present=["Quillon Ash", "Quillon Birk"])})
-    assert ["Quillon Ash" in book.asked(f"chapter:{n}/draft")[0].user for n in (3, 4)] == [False, True]
+    outline = entries(
+        lambda number: {
+            "cast": {3: ["Quillon Vey"], 4: ["Quillon", "Quillon Vey"], 5: ["Quillon M. Ash"]}.get(number, ["Nobody"])
+        }
+    )
+    book = desk(chapters=5, window=1).run({"outline": outline, "facts": facts(present=["Quillon Ash", "Quillon Birk"])})
+    assert ["Quillon Ash" in book.asked(f"chapter:{n}/draft")[0].user for n in (3, 4, 5)] == [False, True, True]
 
 
 @pytest.mark.parametrize(

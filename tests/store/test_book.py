@@ -30,20 +30,15 @@ def test_a_torn_last_line_is_dropped_and_the_log_goes_on(desk, tail):
     assert all(json.loads(line) for line in log_of(book).read_bytes().splitlines())
 
 
-def test_a_line_of_the_journal_that_has_run_into_the_next_is_damage_though_its_call_was_answered(desk):
+def test_damage_anywhere_in_the_journal_is_reported_though_its_calls_were_answered(desk):
     book = desk().run()
     journal = book.book.path / JOURNAL
-    journal.write_bytes(journal.read_bytes().replace(b"\n", b" ", 1))
-    with pytest.raises(Damaged, match=r"Line 1 of .*attempts"):
-        book.library.open("tide")
-
-
-def test_an_edit_far_back_in_a_long_book_holds_the_commits_within_a_second(desk, monkeypatch):
-    monkeypatch.setattr("novelq.store.chapters._NEAR", 1)
-    book = desk(chapters=5).run(hold=["chapter:5/check"])
-    book.edit(1)
-    book.book.found_unedited_at -= 1
-    assert (book.run().status.committed, "0001.md has been edited" in book.status.reason) == (4, True)
+    whole = journal.read_bytes()
+    zeroed = [whole[:at] + bytes(size) + whole[at + size :] for at in range(0, 1000, 37) for size in (8, 512)]
+    for damaged in (whole.replace(b"\n", b" ", 1), *zeroed):
+        journal.write_bytes(damaged)
+        with pytest.raises(Damaged, match=r"Line \d of .*attempts"):
+            book.library.open("tide")
 
 
 def test_a_last_line_that_lacks_only_its_newline_is_kept(desk):
