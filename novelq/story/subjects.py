@@ -131,9 +131,8 @@ class Subject:
         """The one entry that has the most of the cues, of those that few entries have. It is quick."""
         scores: dict[Noted, float] = {}
         index = self._by_stem
-        for _, stem in sorted((count, stem) for stem in cues if 0 < (count := len(index.get(stem, ()))) <= _FEW)[
-            :_ECHOED
-        ]:
+        few = sorted((count, stem) for stem in cues if 0 < (count := len(index.get(stem, ()))) <= _FEW)
+        for _, stem in few[:_ECHOED]:
             weight = log(1 + COMMON / len(having := index[stem]))
             for noted in reversed(having):
                 scores[noted] = scores.get(noted, 0) + weight * noted.worth
