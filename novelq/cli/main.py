@@ -18,7 +18,7 @@ def main() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows would otherwise choke on Chinese
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace", line_buffering=True)
-    gc.set_threshold(100_000, 5, 5)  # a book's logs are many small objects, and none of them is garbage
+    gc.set_threshold(20_000, 5, 5)  # a book's logs are many small objects, and none of them is garbage
     status = _run()
     # Python would wait for calls that nobody wants, and free a long book piece by piece. All that matters is on disk.
     with suppress(OSError):
