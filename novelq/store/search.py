@@ -46,7 +46,8 @@ _MATCHES = 600  # A search uses only its rarest words, up to this many, and so t
 _MENTIONS = 40  # of a name, from each end of the book
 _SUMMARIES = 2  # of a ranking. They are long, so they would otherwise fill it.
 # A third of English prose is these words, so the index goes without them.
-_UNSOUGHT = frozenset("a an and as at for had he her his in it of on she that the to was with".split())
+_FILLERS = "a an and as at for had he her his in it of on she that the to was with"
+_UNSOUGHT = frozenset(_FILLERS.split())
 _DISTINCT = 8  # tokens. A shorter sentence may well be said twice.
 
 

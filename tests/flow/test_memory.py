@@ -195,7 +195,7 @@ def test_a_trait_that_a_lead_gains_after_the_backdrop_was_made_is_in_the_next_dr
 
 
 def test_a_large_cast_crowds_out_neither_each_others_states_nor_the_threads_nor_the_last_chapters(desk):
-    cast = [f"{given} Vey" for given in "Ada Bram Cato Dova Esme Finn Gert Hal Ines Jory".split()]
+    cast = [f"{given} Vey" for given in ("Ada", "Bram", "Cato", "Dova", "Esme", "Finn", "Gert", "Hal", "Ines", "Jory")]
     told = facts(
         states=[state(name, aspect, "as it was in the salt gaol") for name in cast for aspect in ("place", "health")],
         threads=[thread("The pawned ring", "opened")],
