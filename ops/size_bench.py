@@ -79,6 +79,8 @@ def _commands(rig: Rig) -> None:
         *(f"export NAME -o out.{form}" for form in ("md", "epub", "docx")),
         *("rewind NAME --to 15", "rewind NAME --undo", "steer NAME Rain.", "rewrite NAME --chapter 10 --note Rain."),
         *("restore NAME --chapter 10 --version 1", "sync NAME"),
+        *("plan NAME", "write NAME --approve", "reject NAME --note Rain.", "approve NAME", "requeue NAME --stuck"),
+        *("resume NAME", "doctor", "prompts"),
     ):
         for chapters in SIZES if command == "sync NAME" else ():
             with (rig.library / f"of{chapters}/chapters/0012.md").open("a") as chapter:

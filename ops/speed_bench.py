@@ -34,7 +34,8 @@ class Case(NamedTuple):
 
 _CASES = [
     *(Case(32, 8, pools, revised) for revised in (False, True) for pools in (False, True)),
-    *(Case(8, 20), Case(4, 20), Case(4, 20, revised=True)),
+    *(Case(window, 20, pools) for window in (8, 4) for pools in (False, True)),
+    Case(4, 20, revised=True),
 ]
 
 

@@ -29,7 +29,7 @@ _JARGON = re.compile(
 )
 # Whatever those three match has one of these. They take several times as long to look for.
 _HINT = re.compile(
-    "[ck]h?ap[tií]|hoofd|plot | arc|y beat|incit|foresh|cliffh|protag|pov |v[0-9]|outline|[:：章文纲线点角]"
+    r"[ck]h?ap[tií]|hoofd|plot | arc|y beat|incit|foresh|cliffh|protag|pov |v\d|outline|[:：章文纲线点角]"
 )
 _READING = re.compile(
     r"\b(?:book|page|read(?:ing|s)?|wr[io]te|writing|manuscript|novel|manual|verse|bible|gospel|code|statute|bankrupt\w*"

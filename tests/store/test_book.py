@@ -7,7 +7,7 @@ import pytest
 from novelq.errors import BadInput, Damaged
 from novelq.flow.verify import verify
 from novelq.store import saga
-from novelq.store.book import JOURNAL
+from novelq.store.book import _SENT, JOURNAL
 from novelq.store.library import Library
 
 
@@ -28,6 +28,11 @@ def test_a_torn_last_line_is_dropped_and_the_log_goes_on(desk, tail):
     assert book.run().status.state == "complete"
     assert log_of(book).read_bytes().startswith(whole)
     assert all(json.loads(line) for line in log_of(book).read_bytes().splitlines())
+
+
+def test_the_lines_that_a_journal_is_mostly_made_of_are_known_without_parsing(desk):
+    lines = (desk().run().book.path / JOURNAL).read_bytes().splitlines(keepends=True)
+    assert {bool(_SENT.fullmatch(line)) for line in lines} == {True}
 
 
 def test_damage_anywhere_in_the_journal_is_reported_though_its_calls_were_answered(desk):
